@@ -1,0 +1,1 @@
+"""Depth frames, camera geometry, and the devices and files that frames come from."""
