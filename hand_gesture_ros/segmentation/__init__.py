@@ -1,0 +1,1 @@
+"""Who and where: finding hands in a frame and following them."""

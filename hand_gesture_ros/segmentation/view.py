@@ -1,0 +1,57 @@
+"""What any segmenter makes of one frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.camera import Camera
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.segmentation.hand import PATCH, Hand
+from hand_gesture_ros.skeleton.joints import Skeleton
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What the later stages ask of a segmenter."""
+
+    color: bool = False
+    skeleton: bool = False
+
+
+@dataclass
+class View:
+    hands: list[Hand] = field(default_factory=list)
+    skeleton: Skeleton | None = None
+    problem: str | None = None  # Why the frame could not have shown a hand.
+
+    @property
+    def active(self) -> Hand | None:
+        return next((hand for hand in self.hands if hand.active), None)
+
+
+def require_depth(frame: Frame) -> Array:
+    if frame.depth is None:
+        raise InputError(
+            "this segmenter needs 16-bit depth, but got a colour image: "
+            "colour needs a model trained with the segmenter skin, background or none"
+        )
+    return frame.depth
+
+
+def require_color(frame: Frame) -> Array:
+    if frame.color is None:
+        raise InputError("this model needs a colour image, but got only depth")
+    return frame.color
+
+
+def cut_patches(hand: Hand, frame: Frame, camera: Camera) -> None:
+    """Gives a hand its own small copy of the frame. Colour is taken to be registered to depth."""
+    if frame.depth is not None:
+        hand.depth = PATCH.cut(frame.depth, camera, hand.position)
+    if frame.color is not None:
+        height, width = frame.color.shape[:2]
+        hand.color = PATCH.cut(
+            frame.color, camera.resized(width, height), hand.position, smooth=True
+        )

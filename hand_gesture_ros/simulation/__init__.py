@@ -1,0 +1,1 @@
+"""Simulated hands, people, rooms and depth cameras."""

@@ -1,0 +1,1 @@
+"""Remakes the shipped models from the simulator: `python -m training`."""
