@@ -1,0 +1,112 @@
+"""Pictures of what is recognised, for the debug topic, the dashboard and reports. All are RGB."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.frames.camera import Camera
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.motion.trajectory import wrist_paths
+from hand_gesture_ros.segmentation.hand import BONES, Hand
+from hand_gesture_ros.skeleton.joints import Skeleton
+
+Color = tuple[int, int, int]
+ACTIVE, OTHER, ARMS, TRAIL = (64, 255, 160), (150, 170, 190), (255, 190, 70), (255, 110, 190)
+_NO_READING = (14, 17, 22)
+_ARM_BONES = ((0, 1), (1, 2), (3, 4), (4, 5), (0, 3))
+_WIDTH, THUMBNAIL = 640, 112
+
+
+@dataclass(frozen=True)
+class Lines:
+    name: str
+    color: Color
+    width: float  # Metres.
+    segments: Array  # (n, 2, 3)
+
+
+def overlay(
+    hands: Sequence[Hand], skeleton: Skeleton | None, trail: Sequence[Array] = ()
+) -> Iterator[Lines]:
+    """What is drawn over the scene, in space. `trail` holds recent positions of both wrists."""
+    candidates = []
+    if len(trail) > 1:
+        steps = np.stack((np.array(trail)[:-1], np.array(trail)[1:]), axis=2)
+        candidates.append(Lines("trails", TRAIL, 0.006, steps.reshape(-1, 2, 3)))
+    if skeleton:
+        candidates.append(Lines("arms", ARMS, 0.012, skeleton.points[np.array(_ARM_BONES)]))
+    for index, hand in enumerate(hands):
+        if hand.landmarks is not None:
+            color = ACTIVE if hand.active else OTHER
+            candidates.append(Lines(f"hand {index}", color, 0.005, hand.landmarks[np.array(BONES)]))
+    for lines in candidates:
+        visible = (lines.segments[..., 2] > 0.05).all(axis=1)
+        yield Lines(lines.name, lines.color, lines.width, lines.segments[visible])
+
+
+def shade(depth: Array, near: float = 400, far: float = 4000) -> Array:
+    """Nearer is brighter, evenly in the logarithm of depth."""
+    levels = np.log(np.clip(depth, near, far, dtype=np.float32) / far) * (255 / np.log(near / far))
+    picture = cv2.cvtColor(
+        cv2.applyColorMap(levels.astype("u1"), cv2.COLORMAP_BONE), cv2.COLOR_BGR2RGB
+    )
+    picture[depth == 0] = _NO_READING
+    return picture
+
+
+def draw_scene(frame: Frame, lines: Iterator[Lines], caption: str = "") -> Array:
+    camera = frame.intrinsics()
+    camera = camera.resized(_WIDTH, max(min(_WIDTH * camera.height // camera.width, 2 * _WIDTH), 1))
+    picture = _background(frame, camera)
+    for group in lines:
+        for segment, ends in zip(group.segments, camera.project(group.segments), strict=True):
+            start, end = (tuple(np.clip(point, -9999, 9999).astype(int).tolist()) for point in ends)
+            width = int(np.clip(group.width * camera.fx / segment[0, 2], 1, 8))
+            cv2.line(picture, start, end, group.color, width, cv2.LINE_AA)
+    if caption:
+        for color, width in ((_NO_READING, 6), (ACTIVE, 2)):
+            cv2.putText(
+                picture, caption, (16, 42), cv2.FONT_HERSHEY_SIMPLEX, 1.1, color, width, cv2.LINE_AA
+            )
+    return picture
+
+
+def thumbnail(subject: Hand | Frame) -> Array:
+    if isinstance(subject, Frame):
+        return _background(subject, subject.intrinsics().resized(THUMBNAIL, THUMBNAIL))
+    if subject.color is not None:
+        return subject.color
+    assert subject.depth is not None
+    z = 1000 * float(subject.position[2])
+    return shade(subject.depth, z - 80, z + 200)
+
+
+def path_picture(trajectory: Array) -> Array:
+    """The wrists' paths as the operator would see them in a mirror, brightening as they go."""
+    picture = np.full((THUMBNAIL, THUMBNAIL, 3), _NO_READING, np.uint8)
+    for path, sign, color in zip(
+        wrist_paths(trajectory[None])[0], (1, -1), (ACTIVE, ARMS), strict=False
+    ):
+        points = ((path[:, :2] + (0.35, 0)) * (sign, -1) * 0.34 + 0.5).clip(-1, 2) * THUMBNAIL
+        corners = [tuple(point) for point in points.astype(int).tolist()]
+        for step in range(1, len(corners)):
+            faded = [channel * (0.3 + 0.7 * step / len(corners)) for channel in color]
+            cv2.line(picture, corners[step - 1], corners[step], faded, 2, cv2.LINE_AA)
+    return picture
+
+
+def encode(picture: Array, suffix: str = ".png") -> bytes:
+    return cv2.imencode(suffix, cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))[1].tobytes()
+
+
+def _background(frame: Frame, camera: Camera) -> Array:
+    size = (camera.width, camera.height)
+    if frame.depth is not None:
+        return shade(cv2.resize(frame.depth, size, interpolation=cv2.INTER_NEAREST))
+    assert frame.color is not None
+    return cv2.resize(frame.color, size, interpolation=cv2.INTER_AREA)

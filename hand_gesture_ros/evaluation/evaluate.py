@@ -1,0 +1,186 @@
+"""Scoring a model on labelled pictures and recordings."""
+
+from __future__ import annotations
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hand_gesture_ros.drawing import path_picture, thumbnail
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.evaluation.running import Complaints, SpanFinder, recognize
+from hand_gesture_ros.evaluation.scores import GRACE, Event, Mistake, Score, Spotting, Timeline
+from hand_gesture_ros.frames.bag import Bag
+from hand_gesture_ros.frames.bag_frames import label_spans, recorded_gestures, start_time
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.items import Item, Take
+from hand_gesture_ros.frames.recordings import Recording, Span
+from hand_gesture_ros.frames.sources import Wanted, read_labels
+from hand_gesture_ros.labels import NONE, UNKNOWN, Spellings
+from hand_gesture_ros.learning.motions import Clip, clips_of
+from hand_gesture_ros.motion.model import STROKES
+from hand_gesture_ros.recognizer import Recognizer, Result
+from hand_gesture_ros.skeleton.joints import JOINTS, Skeleton
+
+UNREADABLE = "(unreadable)"
+Outcome = tuple[Item, Result | None]
+
+
+class Evaluation(ABC):
+    method: tuple[str, str]  # The feature and the classifier.
+
+    def __init__(self, recognizer: Recognizer, complaints: Complaints) -> None:
+        self._recognizer, self._complaints = recognizer, complaints
+        self._spell = Spellings(recognizer.labels)
+        self._latest: Frame | Skeleton | None = None
+        self.score, self.spotting = Score(), Spotting()
+        self.timelines: list[Timeline] = []
+
+    def add(self, take: Take) -> None:
+        take.require_labels()
+        take.respell(self._spell)
+        self._recognizer.reset()
+        self._latest = None
+        self._add(take, self._complaints.each(take, self._recognize))
+
+    @abstractmethod
+    def _add(self, take: Take, outcomes: Iterable[Outcome]) -> None: ...
+
+    def summary(self) -> dict[str, Any]:
+        if not self.score.samples:
+            raise InputError("no frame has a label; spans are in seconds from the first frame")
+        if all(label == UNREADABLE for _, label in self.score.confusion):
+            raise InputError("none of the labelled frames could be used")
+        return self.score.summary() | (self.spotting.summary() if self.timelines else {})
+
+    def _recognize(self, data: Frame | Skeleton, item: Item) -> Result:
+        self._latest, began = data, time.perf_counter()
+        result = recognize(self._recognizer, self._complaints, data, item)
+        self.score.seconds += time.perf_counter() - began
+        self.score.timed += 1
+        return result
+
+
+class PostureEvaluation(Evaluation):
+    """Accuracy is of each frame's own label; delay and false alarms are of the steadied ones."""
+
+    def __init__(self, recognizer: Recognizer, complaints: Complaints) -> None:
+        super().__init__(recognizer, complaints)
+        self.method = recognizer.model.feature.name, recognizer.model.classifier.name
+
+    def add_recorded(self, bag: Bag, wanted: Wanted) -> None:
+        """Scores the `/gesture` messages in a bag, rather than its images."""
+        written = read_labels(bag.path, wanted)
+        images = [t for t, kind in bag.types.items() if kind.endswith("Image")]
+        origin = min((start_time(bag, topic) for topic in images), default=None)
+
+        def outcomes() -> Iterator[Outcome]:
+            for received, stamp, label, confidence in recorded_gestures(bag):
+                item = Item(
+                    f"{bag.path.name} at {received - first:.2f} s",
+                    Frame,
+                    stamp,
+                    elapsed=received - first,
+                )
+                yield item, Result(stamp, label, confidence, frame_label=label)
+
+        first = origin if origin is not None else next(recorded_gestures(bag))[0]
+        spans = written or label_spans(bag, first, wanted.label_topic)
+        self._add(Take(bag.path.name, [], 0, spans), outcomes())
+
+    def _add(self, take: Take, outcomes: Iterable[Outcome]) -> None:
+        timeline, finder, previous = Timeline(take.name, take.spans), SpanFinder(take.spans), NONE
+        for item, result in outcomes:
+            truth = item if take.stills else finder.at(item.elapsed)
+            label = result.frame_label if result else UNREADABLE
+            if truth and truth.label:
+                self.score.add(truth.label, label, truth.subject)
+                if result and label != truth.label:
+                    self._blame(item, truth.label, result)
+            published = result.label if result else NONE
+            if previous not in (UNKNOWN, NONE):
+                timeline.results[-1] = replace(timeline.results[-1], end=item.elapsed)
+            if published not in (previous, UNKNOWN, NONE):
+                timeline.results.append(Span(item.elapsed, item.elapsed, published))
+            previous, timeline.seconds = published, item.elapsed
+        if not take.stills:
+            self.timelines.append(timeline.closed())
+            events = [Event(span.start, span.label) for span in timeline.results]
+            self.spotting.add(timeline.truth, events, timeline.seconds, held=True)
+
+    def _blame(self, item: Item, truth: str, result: Result) -> None:
+        answered = result.frame_label not in (UNKNOWN, NONE)
+        confidence = (result.ranking[0][1] if result.ranking else result.confidence) * answered
+        picture = None
+        if isinstance(self._latest, Frame) and self.score.would_blame(confidence):
+            picture = thumbnail(next((hand for hand in result.hands if hand.active), self._latest))
+        self.score.blame(Mistake(item.name, truth, result.frame_label, confidence, picture))
+
+
+class MotionEvaluation(Evaluation):
+    """A span whose label the model does not know should give no message."""
+
+    def __init__(self, recognizer: Recognizer, complaints: Complaints) -> None:
+        super().__init__(recognizer, complaints)
+        assert recognizer.motion_stage
+        self._model = recognizer.motion_stage.models[0]
+        self.method = "trajectory", self._model.classifier.name
+        self._known = recognizer.motion_stage.labels
+
+    def _add(self, take: Take, outcomes: Iterable[Outcome]) -> None:
+        if take.stills:
+            raise InputError(f"{take.name} holds still pictures, which cannot show a motion")
+        timeline, stamps, points = Timeline(take.name, take.spans), [], []
+        for item, result in outcomes:
+            _note_motion(timeline, item.elapsed, result)
+            joints = result.joints if result else {}
+            stamps.append(item.elapsed)
+            points.append([joints.get(name, (math.nan,) * 3) for name in JOINTS])
+            timeline.seconds, last = item.elapsed, item
+        # The last frame is held, so that a motion that ends with the recording is seen to end.
+        for extra in (np.arange(1, 30) / 30).tolist() if self._latest else ():
+            held = replace(last, stamp=(last.stamp or 0) + extra)
+            data = self._latest
+            data = replace(data, stamp=held.stamp) if isinstance(data, Frame) else data
+            assert data
+            _note_motion(
+                timeline,
+                last.elapsed + extra,
+                recognize(self._recognizer, self._complaints, data, held),
+            )
+        self.timelines.append(timeline.closed())
+        events = [Event(span.end, span.label) for span in timeline.results]
+        expected = [span for span in timeline.truth if span.label in self._known]
+        self.spotting.add(expected, events, timeline.seconds, held=False)
+        recording = Recording(take.name, np.array(stamps), np.array(points), timeline.truth)
+        for clip in clips_of(recording, smoothed=True):
+            self._score_clip(clip, events)
+
+    def _score_clip(self, clip: Clip, events: list[Event]) -> None:
+        path, span = clip.trajectory(), clip.span
+        truth = span.label if span.label in self._known else NONE
+        if (
+            self._model.spotter.name == STROKES
+            or path is None
+            or truth == NONE
+            or truth not in self._model.labels
+        ):
+            said = [e.label for e in events if span.start <= e.time <= span.end + GRACE]
+            label, confidence = "+".join(said) or NONE, float(bool(said))
+        else:
+            label, confidence = self._model.name_clip(path)
+        self.score.add(truth, label, span.subject)
+        if label != truth:
+            picture = None if path is None else path_picture(path)
+            self.score.blame(Mistake(clip.name, truth, label, confidence, picture))
+
+
+def _note_motion(timeline: Timeline, elapsed: float, result: Result | None) -> None:
+    if result and (motion := result.completed):
+        start = elapsed - (result.stamp or 0) + motion.start
+        timeline.results.append(Span(start, elapsed, motion.label))

@@ -1,0 +1,50 @@
+"""One HTML file that needs nothing else."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.drawing import encode
+from hand_gesture_ros.evaluation.cross_validation import Entry
+from hand_gesture_ros.evaluation.scores import Timeline
+from hand_gesture_ros.files import atomic_write
+
+_MOST_TIMELINES = 200
+
+
+def write_report(
+    path: Path,
+    title: str,
+    method: str,
+    entries: Sequence[Entry],
+    timelines: Sequence[Timeline] = (),
+    spotting: dict[str, Any] | None = None,
+) -> None:
+    import jinja2
+
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True
+    )
+    pages.filters["embedded"] = _embedded
+    labels = sorted({span.label for line in timelines for span in (*line.truth, *line.results)})
+    page = pages.get_template("report.html").render(
+        title=title,
+        method=method,
+        rows=[
+            (e.summary(), e.score.worst) for e in sorted(entries, key=lambda e: -e.score.accuracy)
+        ],
+        timelines=timelines[:_MOST_TIMELINES],
+        omitted=len(timelines[_MOST_TIMELINES:]),
+        hues={label: round(360 * index / len(labels)) for index, label in enumerate(labels)},
+        spotting=spotting,
+    )
+    with atomic_write(path) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def _embedded(picture: Array) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(encode(picture, ".jpg")).decode()

@@ -1,0 +1,80 @@
+"""Going through takes: a bad frame is reported once, and the next is handled."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.items import Item, Take
+from hand_gesture_ros.frames.recordings import Span
+from hand_gesture_ros.progress import progress
+from hand_gesture_ros.recognizer import Recognizer, Result
+from hand_gesture_ros.skeleton.joints import Skeleton
+
+Output = TypeVar("Output")
+_MOST_MESSAGES = 50
+_TOLERANCE = 1e-4  # Seconds: a span written as 0.1 starts at the frame stamped 0.09999999.
+
+
+class Complaints:
+    """Passes on each distinct problem once."""
+
+    def __init__(self, tell: Callable[[str], object]) -> None:
+        self._tell = tell
+        self._told: set[str] = set()
+        self.failures = 0
+
+    def about(self, item: Item, problem: str) -> None:
+        if problem not in self._told and len(self._told) < _MOST_MESSAGES:
+            self._told.add(problem)
+            named = item.name.rsplit("/", 1)[-1] in problem
+            self._tell(problem if named else f"{item.name}: {problem}")
+
+    def each(
+        self, take: Take, work: Callable[[Frame | Skeleton, Item], Output], quiet: bool = False
+    ) -> Iterator[tuple[Item, Output | None]]:
+        """Each item with its output, or with None if it could not be read or used.
+
+        `quiet` is for callers that print each output, which on a terminal shows progress enough.
+        """
+        for item in (
+            take.items
+            if quiet and sys.stdout.isatty()
+            else progress(take.items, take.name, take.count)
+        ):
+            try:
+                yield item, work(item.load(), item)
+            except InputError as error:
+                self.failures += 1
+                self.about(item, str(error))
+                yield item, None
+
+
+def recognize(
+    recognizer: Recognizer, complaints: Complaints, data: Frame | Skeleton, item: Item
+) -> Result:
+    if isinstance(data, Skeleton):
+        result = recognizer.process_skeleton(data, item.stamp)
+    else:
+        result = recognizer.process_frame(data)
+    if result.problem:
+        complaints.about(item, result.problem)
+    return result
+
+
+class SpanFinder:
+    """The span that holds each of a rising series of times; of several, the latest to start."""
+
+    def __init__(self, spans: list[Span]) -> None:
+        self._upcoming = sorted(spans, key=lambda span: span.start, reverse=True)
+        self._current: list[Span] = []
+
+    def at(self, elapsed: float) -> Span | None:
+        while self._upcoming and self._upcoming[-1].start <= elapsed + _TOLERANCE:
+            self._current.append(self._upcoming.pop())
+        while self._current and self._current[-1].end <= elapsed + _TOLERANCE:
+            self._current.pop()
+        return self._current[-1] if self._current else None

@@ -1,0 +1,1 @@
+"""Fitting models, to users' recordings or to the simulator."""

@@ -1,0 +1,134 @@
+"""Fitting a motion model to labelled recordings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.recordings import Recording, Span
+from hand_gesture_ros.labels import NONE
+from hand_gesture_ros.model_file import Step
+from hand_gesture_ros.motion.body_track import ARMS, CHANNELS, HANGING, WRISTS, BodyTrack
+from hand_gesture_ros.motion.model import WINDOWS, MotionModel
+from hand_gesture_ros.motion.trajectory import POINTS, both_arms
+from hand_gesture_ros.simulation.geometry import random_rotation
+from hand_gesture_ros.simulation.movements import movement
+from hand_gesture_ros.simulation.objects import Rng
+from hand_gesture_ros.skeleton.joints import Skeleton
+from hand_gesture_ros.skeleton.smoothing import SkeletonSmoother
+
+_MOST_VARIANTS, _VARIANT_BUDGET = 12, 3000  # Of each clip, and of all together.
+_MISFIT = 0.55  # A window that shares less than this with every span is no motion.
+
+
+@dataclass(frozen=True)
+class Clip:
+    """One labelled motion, with the whole recording around it."""
+
+    name: str
+    span: Span
+    stamps: Array
+    poses: Array
+    neighbours: Sequence[Span]
+
+    @property
+    def label(self) -> str:
+        return self.span.label
+
+    @property
+    def subject(self) -> str:
+        return self.span.subject
+
+    def trajectory(self, start: float | None = None, end: float | None = None) -> Array | None:
+        bounds = (self.span.start, self.span.end) if start is None else (start, end)
+        first, last = np.searchsorted(self.stamps, np.add(bounds, (-1e-3, 1e-3)))
+        return (
+            both_arms(self.stamps[first:last], self.poses[first:last]) if last - first > 2 else None
+        )
+
+
+def clips_of(recording: Recording, smoothed: bool = False) -> list[Clip]:
+    """Smooths the joints as the live stage does, unless they have been through it."""
+    smoother, body, latest, stamps, poses = SkeletonSmoother(), BodyTrack(), -np.inf, [], []
+    for stamp, points in zip(recording.stamps.tolist(), recording.points, strict=True):
+        if stamp > latest:
+            latest, raw = stamp, Skeleton.of(points)
+            skeleton = raw if smoothed else smoother.smooth(raw, stamp)
+            if pose := skeleton and body.pose(skeleton, stamp):
+                stamps.append(stamp)
+                poses.append(pose.channels)
+    track = np.array(stamps), np.array(poses)
+    return [
+        Clip(f"{recording.name} at {span.start:g} s", span, *track, recording.spans)
+        for span in recording.spans
+    ]
+
+
+def fit_motions(classifier: Step, clips: Sequence[Clip], spotting: bool = True) -> MotionModel:
+    """Without `spotting`, the model only tells ready-cut clips apart, as the FHNN paper's does."""
+    rng = np.random.default_rng(0)
+    usable = [(path, clip) for clip in clips if (path := clip.trajectory()) is not None]
+    samples = [(path, clip.label) for path, clip in usable]
+    gestures = [clip for _, clip in usable if clip.label != NONE]
+    if not gestures:
+        raise InputError("no labelled motion has a tracked skeleton")
+    variants = int(np.clip(_VARIANT_BUDGET // len(usable), 1, _MOST_VARIANTS))
+    if spotting or classifier.name == "rocket":
+        samples += [(p, c.label) for _, c in usable for p in _variants(c, variants, rng)]
+    if spotting:
+        samples += [(p, NONE) for clip in gestures for p in _misfits(clip, variants + 3, rng)]
+        samples += [(_everyday(rng), NONE) for _ in range(150)]
+    seconds = [clip.span.end - clip.span.start for clip in gestures]
+    spotter = Step(WINDOWS, arrays={"lengths": np.percentile(seconds, (2, 98)) * (0.8, 1.1)})
+    trajectories, labels = zip(*samples, strict=True)
+    return MotionModel.fit(spotter, classifier, trajectories, labels)
+
+
+def _variants(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
+    """The clip as another person might make it, and as a window might catch it."""
+    seconds = clip.span.end - clip.span.start
+    for early, late in rng.normal(0, 0.06 * seconds, (count, 2)):
+        if (path := clip.trajectory(clip.span.start + early, clip.span.end + late)) is not None:
+            yield _distorted(path, rng)
+
+
+def _distorted(path: Array, rng: Rng) -> Array:
+    stretch = random_rotation(rng, 6) * rng.uniform(0.85, 1.15, 3)
+    arms = (path[:, ARMS].reshape(POINTS, -1, 3) - HANGING) @ stretch + HANGING
+    path[:, ARMS] = (arms + rng.normal(0, 0.04, 3)).reshape(POINTS, -1)
+    return path
+
+
+def _misfits(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
+    """Windows around the clip that hold part of it, or parts of two."""
+    span, seconds = clip.span, clip.span.end - clip.span.start
+    for _ in range(8 * count):
+        end = min(span.start + seconds * rng.uniform(0.2, 1.7), clip.stamps[-1])
+        start = max(end - seconds * np.exp(rng.uniform(-1.3, 0.6)), clip.stamps[0])
+        path = clip.trajectory(start, end)
+        if path is not None and not any(_fits(start, end, other) for other in clip.neighbours):
+            yield _distorted(path, rng)
+            if not (count := count - 1):
+                return
+
+
+def _fits(start: float, end: float, span: Span) -> bool:
+    shared = min(end, span.end) - max(start, span.start)
+    whole = max(end, span.end) - min(start, span.start)
+    unfinished = end < span.end - 0.25 * (span.end - span.start)
+    return shared > _MISFIT * whole and not unfinished
+
+
+def _everyday(rng: Rng) -> Array:
+    move = movement(NONE, rng)
+    stamps = np.linspace(rng.uniform(0, 0.4) * move.end, rng.uniform(0.6, 1) * move.end, POINTS)
+    poses = np.zeros((POINTS, CHANNELS))
+    moving = rng.integers(1, 4)
+    for bit, wrist in enumerate(WRISTS.values()):
+        poses[:, wrist] = move.at(stamps) if moving >> bit & 1 else HANGING
+    poses[:, 6:12] = 0.4 * poses[:, :6] + 0.2 * np.tile(HANGING, 2)
+    return both_arms(stamps, poses)

@@ -1,0 +1,58 @@
+"""Fitting a posture model to labelled hands."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.classifiers.posture_model import PostureModel
+from hand_gesture_ros.classifiers.table import fit_classifier
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.features.table import Description, FeatureStage
+from hand_gesture_ros.model_file import Step
+from hand_gesture_ros.segmentation.hand import Hand
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    label: str
+    subject: str
+    hand: Hand | None  # None where the segmenter found none.
+    span: str = ""  # Frames of one labelled span are near copies, and are never split up.
+
+
+def check_classes(labels: Sequence[str], usable: Sequence[str]) -> None:
+    counts = Counter(dict.fromkeys(labels, 0))
+    counts.update(usable)
+    if len(counts) < 2:
+        found = f"only {', '.join(counts)}" if counts else "none"
+        raise InputError(f"training needs usable samples of two classes or more, but has {found}")
+    if rare := sorted(label for label, count in counts.items() if count < 2):
+        raise InputError(
+            f"a class needs two usable samples or more, and these have fewer: {', '.join(rare)}"
+        )
+
+
+def encoded_parts(features: FeatureStage, descriptions: Sequence[Description]) -> list[Array]:
+    """A (samples, dimensions) array for each part of the feature."""
+    return [np.array(part) for part in zip(*map(features.encode, descriptions), strict=True)]
+
+
+def fit_postures(
+    segmenter: Step,
+    features: FeatureStage,
+    classifier: Step,
+    descriptions: Sequence[Description],
+    labels: Sequence[str],
+) -> PostureModel:
+    """Fits the feature too, unless it comes fitted."""
+    names, classes = np.unique(labels, return_inverse=True)
+    if not features.step.arrays:
+        features = features.fitted(descriptions, classes)
+    fitted = fit_classifier(classifier, encoded_parts(features, descriptions), classes)
+    return PostureModel(tuple(names.tolist()), segmenter, features.step, fitted)

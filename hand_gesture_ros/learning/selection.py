@@ -1,0 +1,137 @@
+"""The models that options call for: the user's, the shipped ones, or ones fitted on first use."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from hand_gesture_ros.classifiers.posture_model import PostureModel
+from hand_gesture_ros.classifiers.table import CLASSIFIERS, classifier_step
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.features.table import FEATURES, FeatureStage, feature_step, image
+from hand_gesture_ros.files import locked, user_folder
+from hand_gesture_ros.learning import simulated_motions, simulated_postures
+from hand_gesture_ros.model_file import SHIPPED, Step
+from hand_gesture_ros.motion.model import MOTION_CLASSIFIERS, MotionModel, motion_classifier_step
+from hand_gesture_ros.options import Options
+from hand_gesture_ros.segmentation.onnx_network import fingerprint
+from hand_gesture_ros.segmentation.table import SEGMENTERS, SegmentationStage
+from hand_gesture_ros.segmentation.view import Needs
+from hand_gesture_ros.settings import Settings, choose, complete, parse_settings
+
+METHODS: dict[str, dict[str, Callable[..., object]]] = {
+    "segmenter": dict(SEGMENTERS),
+    "feature": {name: feature.describe for name, feature in FEATURES.items()},
+    "classifier": {name: classifier.fit for name, classifier in CLASSIFIERS.items()},
+    "motion_classifier": {name: classifier.fit for name, classifier in MOTION_CLASSIFIERS.items()},
+    "input": {"image": image},
+}
+_PERFORMANCES = 5000  # Simulated motions for a model fitted on first use.
+Model = TypeVar("Model", PostureModel, MotionModel)
+
+
+def checked_settings(options: Options) -> Settings:
+    given = parse_settings(options.settings.split())
+    everything = {name: method for table in METHODS.values() for name, method in table.items()}
+    checked = complete({name: choose(everything, name, "method") for name in given}, given)
+    return {name: {key: checked[name][key] for key in values} for name, values in given.items()}
+
+
+def check(options: Options) -> None:
+    """Finds what is wrong with options without fitting anything."""
+    settings = checked_settings(options)
+    segmentation_stage(options)
+    feature_step(options.feature or "learned", settings)
+    classifier_step(options.classifier or "svm", settings)
+    motion_classifier_step(options.motion_classifier or "fhnn", settings)
+    if options.motion_model:
+        motion_model(options)
+
+
+def segmentation_stage(options: Options) -> SegmentationStage:
+    settings, name = checked_settings(options), options.segmenter or "network"
+    color = settings.get("image", {}).get("color", name == "skin")
+    if options.model:
+        model = posture_model(options)
+        name, color = (
+            options.segmenter or model.segmenter.name,
+            model.feature.settings["image"]["color"],
+        )
+        stored = model.segmenter.settings.get(name, {})
+        settings[name] = stored | settings.get(name, {})
+        if name == "skin" and not color:
+            raise InputError(f"{options.model} reads depth, which the skin segmenter does not give")
+    elif color or name == "skin":
+        raise InputError("the built-in models read depth: for colour, use `hand-gesture train`")
+    return SegmentationStage(name, settings, Needs(color, options.motions), options.mirror)
+
+
+def feature_stage(options: Options) -> FeatureStage:
+    if options.model:
+        return FeatureStage(posture_model(options).feature)
+    stage = FeatureStage(feature_step(options.feature or "learned", checked_settings(options)))
+    if not stage.needs_fitting:
+        return stage
+    # Every process takes the codebook from this one cached model, so that their vectors agree.
+    return FeatureStage(_simulated_postures(stage, classifier_step("svm", {})).feature)
+
+
+def posture_model(options: Options) -> PostureModel:
+    if options.model:
+        model = PostureModel.load(Path(options.model).expanduser())
+        _check_agrees(options.model, "feature", options.feature, model.feature)
+        _check_agrees(options.model, "classifier", options.classifier, model.classifier)
+        return model
+    settings = checked_settings(options)
+    if options.feature in ("", "learned") and options.classifier in ("", "linear"):
+        shipped = PostureModel.load(SHIPPED / "postures.npz")
+        return replace(shipped, feature=feature_stage(options).step)
+    classifier = classifier_step(options.classifier or "svm", settings)
+    return _simulated_postures(feature_stage(options), classifier)
+
+
+def motion_model(options: Options) -> MotionModel:
+    if options.motion_model:
+        model = MotionModel.load(Path(options.motion_model).expanduser())
+        _check_agrees(
+            options.motion_model, "classifier", options.motion_classifier, model.classifier
+        )
+        return model
+    name, settings = options.motion_classifier or "fhnn", checked_settings(options)
+    if name == "fhnn" and name not in settings:
+        return MotionModel.load(SHIPPED / "motions.npz")
+    step = motion_classifier_step(name, simulated_motions.HIDDEN | settings)
+
+    def fit() -> MotionModel:
+        return simulated_motions.fit_to_simulator(step, _PERFORMANCES, np.random.default_rng(0))
+
+    return _cached(MotionModel, name, (step.settings, fingerprint(SHIPPED / "motions.npz")), fit)
+
+
+def _check_agrees(path: str, what: str, asked: str, stored: Step) -> None:
+    if asked not in ("", stored.name):
+        raise InputError(f"{path} was made for the {what} {stored.name}, not {asked}")
+
+
+def _simulated_postures(features: FeatureStage, classifier: Step) -> PostureModel:
+    def fit() -> PostureModel:
+        return simulated_postures.fit_to_simulator(features, classifier)
+
+    recipe = (features.step.settings, classifier.settings, fingerprint())
+    return _cached(PostureModel, f"{features.step.name[:80]}.{classifier.name}", recipe, fit)
+
+
+def _cached(kind: type[Model], name: str, recipe: object, fit: Callable[[], Model]) -> Model:
+    digest = hashlib.sha256(repr((name, recipe)).encode()).hexdigest()[:12]
+    path = user_folder("XDG_CACHE_HOME", ".cache") / f"{name}.{digest}.npz"
+    with locked(path.with_suffix(".lock")):
+        try:
+            return kind.load(path)
+        except InputError:  # Absent or damaged: either way it is made again.
+            fit().save(path)
+            return kind.load(path)

@@ -1,0 +1,55 @@
+"""The built-in motions' training set: simulated movement, cut by the same code as live movement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.labels import NONE
+from hand_gesture_ros.model_file import Step
+from hand_gesture_ros.motion.model import STROKES, MotionModel
+from hand_gesture_ros.motion.strokes import StrokeCutter
+from hand_gesture_ros.motion.trajectory import one_arm
+from hand_gesture_ros.progress import progress
+from hand_gesture_ros.simulation.geometry import X, Y, Z, rotation
+from hand_gesture_ros.simulation.movements import RIGHT_ARM_MOTIONS, movement
+from hand_gesture_ros.simulation.objects import Rng
+
+HIDDEN = {name: {"hidden": 160} for name in ("fhnn", "fnn")}  # 26 is too few for 13 motions.
+_PERFORMED = (*RIGHT_ARM_MOTIONS, "swipe_left", "swipe_right", "push", "wave", *[NONE] * 8)
+
+
+def fit_to_simulator(classifier: Step, performances: int, rng: Rng) -> MotionModel:
+    numbers = progress(range(performances), "Simulating motions")
+    strokes = [s for n in numbers for s in _strokes(_PERFORMED[n % len(_PERFORMED)], rng)]
+    trajectories, labels = zip(*strokes, strict=True)
+    return MotionModel.fit(Step(STROKES), classifier, trajectories, labels)
+
+
+def _strokes(label: str, rng: Rng) -> Iterator[tuple[Array, str]]:
+    move = movement(label, rng)
+    times = np.arange(0, move.end, 1 / rng.choice((30, 30, 15, 10)))
+    cutter = StrokeCutter()
+    for stamp, wrist in zip(times.tolist(), _as_tracked(move.at(times), rng).tolist(), strict=True):
+        if stroke := cutter.add(stamp, wrist):
+            begin, end = move.core
+            shared = min(end, stroke.stamps[-1]) - max(begin, stroke.stamps[0])
+            share = shared / (end - begin) if label != NONE else 0
+            if share < 0.25 or share > 0.6:
+                yield one_arm(stroke.stamps, stroke.wrist), label if share > 0.6 else NONE
+
+
+def _as_tracked(path: Array, rng: Rng) -> Array:
+    """Trackers disagree on where a shoulder is and how long an arm is, and cameras are pitched."""
+    turn = (
+        rotation(X, rng.normal(0, 9))
+        @ rotation(Y, rng.normal(0, 8))
+        @ rotation(Z, rng.normal(0, 4))
+    )
+    path = path @ turn.T * rng.uniform(0.9, 1.12) + rng.normal((0, 0.03, 0), 0.045)
+    jitter = rng.normal(0, rng.uniform(0, 0.025), (len(path) + 1, 3))
+    raised = np.clip(path[:, 1:2] + 0.9, 0, 1)
+    slips = rng.normal(0, 0.07, path.shape) * (rng.random((len(path), 1)) < 0.03) * raised
+    return np.asarray(path + (jitter[1:] + jitter[:-1]) / 2 + slips)

@@ -1,0 +1,1 @@
+"""Arm motions: spotting them in a stream of skeletons, and naming them."""

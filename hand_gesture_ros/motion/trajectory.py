@@ -1,0 +1,55 @@
+"""Stretches of movement as arrays of one size."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.motion.body_track import BOTH_WRISTS, TRUNK
+
+POINTS = 40
+_STEPS = np.linspace(0, 1, POINTS)
+_LOW = -0.6  # Arm lengths: below this a wrist is only on its way up or down.
+
+
+def resample(progress: Array, values: Array) -> Array:
+    """Rows of `values` at equal steps of an increasing quantity."""
+    at = np.interp(
+        progress[0] + _STEPS * (progress[-1] - progress[0]), progress, np.arange(len(values))
+    )
+    before = np.minimum(at.astype(int), len(values) - 2)
+    share = (at - before)[:, None]
+    return np.asarray(values[before] * (1 - share) + values[before + 1] * share, np.float32)
+
+
+def one_arm(stamps: Array, wrist: Array) -> Array:
+    """(POINTS, 5): the wrist's path, the seconds taken so far, and the area swept so far.
+
+    Points are spaced along the path, and closer where the hand is up, so that neither speed
+    nor frame rate nor the way up from the hip shifts the stroke about.
+    """
+    raised = np.clip((wrist[1:, 1] - _LOW) * 4, 0.15, 1)
+    travelled = np.linalg.norm(np.diff(wrist, axis=0), axis=1) + 0.1 * np.diff(stamps)
+    path = resample(
+        np.append(0, (travelled * raised).cumsum()), np.column_stack((wrist, stamps - stamps[0]))
+    )
+    x, y = (path[:, :2] - path[:, :2].mean(axis=0)).T
+    swept = np.append(0, (x[:-1] * y[1:] - x[1:] * y[:-1]).cumsum() / 2)
+    # Seconds for each step rather than in all: a quick stroke then looks alike wherever it comes.
+    pace = np.log(np.gradient(path[:, 3]) * POINTS / max(float(travelled @ raised), 0.1) + 0.05)
+    return np.column_stack((path[:, :3], pace / 3, np.tanh(swept))).astype(np.float32)
+
+
+def both_arms(stamps: Array, poses: Array) -> Array:
+    """(POINTS, CHANNELS), spaced half by time and half by how far the wrists have gone."""
+    travelled = np.linalg.norm(np.diff(poses[:, BOTH_WRISTS], axis=0), axis=1)
+    progress = np.append(0, travelled.cumsum()) / (travelled.sum() + 1)
+    path = resample(progress + (stamps - stamps[0]) / (stamps[-1] - stamps[0]), poses)
+    path[:, TRUNK] = 2 * (path[:, TRUNK] - path[0, TRUNK])
+    return path
+
+
+def wrist_paths(trajectories: Array) -> Array:
+    """(samples, hands, POINTS, 3) from either kind of trajectory."""
+    hands = 2 if trajectories.shape[2] >= BOTH_WRISTS.stop else 1
+    return trajectories[..., : 3 * hands].reshape(-1, POINTS, hands, 3).transpose(0, 2, 1, 3)

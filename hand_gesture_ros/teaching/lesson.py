@@ -1,0 +1,76 @@
+"""The timing of a live lesson, for the command line and the dashboard alike."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.recordings import Recording
+from hand_gesture_ros.segmentation.hand import Hand
+from hand_gesture_ros.skeleton.joints import Skeleton
+from hand_gesture_ros.teaching.library import MOTION, POSTURE, Library
+from hand_gesture_ros.teaching.samples import with_movement_marked
+from hand_gesture_ros.teaching.teacher import teach_motions, teach_postures
+
+COUNTDOWN = 3.0  # Seconds.
+_ROUNDS = {POSTURE: (1, 5.0), MOTION: (3, 4.0)}  # How many, and the seconds of each.
+_LEAST_FRAMES, _LEAST_REPETITIONS = 5, 2
+
+
+class Lesson:
+    """`now` is any steady clock: a lesson ends on time even if no frame comes."""
+
+    def __init__(self, name: str, kind: str, folder: str, now: float) -> None:
+        self.name = Library(folder).check_name(name, kind)
+        self._kind, self._folder, self._began = kind, folder, now
+        self._rounds, self._seconds = _ROUNDS[kind]
+        self._hands: list[Hand] = []
+        self._skeletons: list[list[tuple[float, Skeleton]]] = [[] for _ in range(self._rounds)]
+
+    def prompt(self, now: float) -> str | None:
+        """What to tell the teacher; None once the lesson is over."""
+        number, recorded = self._place(now)
+        if number >= self._rounds:
+            return None
+        if recorded < 0:
+            return f"Get ready: {math.ceil(-recorded)}"
+        left = math.ceil(self._seconds - recorded)
+        if self._kind == POSTURE:
+            return f"Hold the posture, turning it a little: {left}"
+        return f"Make the motion once ({number + 1} of {self._rounds}): {left}"
+
+    def see_hand(self, hand: Hand, now: float) -> None:
+        if self._is_recording(now) and hand.shown and hand.readable and hand.depth is not None:
+            self._hands.append(hand)
+
+    def see_skeleton(self, skeleton: Skeleton, stamp: float, now: float) -> None:
+        if self._is_recording(now):
+            self._skeletons[self._place(now)[0]].append((stamp, skeleton))
+
+    def finish(self) -> str:
+        if self._kind == POSTURE:
+            hands = self._hands if len(self._hands) >= _LEAST_FRAMES else []
+            return teach_postures({self.name: hands}, self._folder)[0]
+        recordings = (
+            Recording(
+                self.name, np.array([t for t, _ in seen]), np.array([s.points for _, s in seen])
+            )
+            for seen in self._skeletons
+        )
+        marked = [
+            m for recording in recordings if (m := with_movement_marked(recording, self.name))
+        ]
+        if 0 < len(marked) < _LEAST_REPETITIONS:
+            raise InputError("the arms moved in only one repetition, so nothing was stored")
+        return teach_motions({self.name: marked}, self._folder)[0]
+
+    def _is_recording(self, now: float) -> bool:
+        number, recorded = self._place(now)
+        return number < self._rounds and recorded >= 0
+
+    def _place(self, now: float) -> tuple[int, float]:
+        """The round, and the seconds recorded in it: negative during its countdown."""
+        number, within = divmod(now - self._began, COUNTDOWN + self._seconds)
+        return int(number), within - COUNTDOWN

@@ -1,0 +1,64 @@
+"""From what was seen to what is stored, and from what is stored to what is compared."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.frames.camera import KINECT
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.recordings import Recording, Span
+from hand_gesture_ros.labels import NONE
+from hand_gesture_ros.learning.motions import clips_of
+from hand_gesture_ros.motion.body_track import BOTH_WRISTS
+from hand_gesture_ros.segmentation.hand import PATCH, Hand
+from hand_gesture_ros.segmentation.simple_segmenters import ReadyCrop
+
+_AT_REST = 0.12  # Arm lengths from where the wrists began or ended.
+_LEAST_MOVEMENT = 0.25
+_LEAD = 0.2  # Seconds kept either side of the movement.
+_CONTEXT = 1.0  # Seconds stored either side of a span.
+
+
+def crop_of(hand: Hand) -> Array:
+    """The hand's patch at the size a Kinect would see it, which is how data sets hold crops."""
+    assert hand.depth is not None
+    side = round(PATCH.width * KINECT.fx / hand.position[2])
+    return cv2.resize(hand.depth, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
+
+
+def hand_in(crop: Array, segmenter: ReadyCrop) -> Hand | None:
+    return segmenter.segment(Frame(np.ascontiguousarray(crop))).active
+
+
+def with_movement_marked(recording: Recording, label: str) -> Recording | None:
+    """Labels the stretch in which the arms move, if they do."""
+    (clip,) = clips_of(replace(recording, spans=[Span(0, 0, NONE)]))
+    if len(clip.stamps) < 5:
+        return None
+    wrists = clip.poses[:, BOTH_WRISTS]
+    if np.ptp(wrists, axis=0).max() < _LEAST_MOVEMENT:
+        return None
+    begun, unfinished = (np.abs(wrists - rest).max(axis=1) > _AT_REST for rest in wrists[[0, -1]])
+    start, end = float(clip.stamps[begun][0]) - _LEAD, float(clip.stamps[unfinished][-1]) + _LEAD
+    return excerpt(recording, Span(max(start, clip.stamps[0]), min(end, clip.stamps[-1]), label))
+
+
+def excerpt(recording: Recording, span: Span) -> Recording:
+    """One span with its surroundings, timed from zero. Neighbouring spans are left out."""
+    others = [other for other in recording.spans if other != span]
+    first = max(
+        [span.start - _CONTEXT, *(min(o.end, span.start) for o in others if o.start < span.start)]
+    )
+    last = min(
+        [span.end + _CONTEXT, *(max(o.start, span.end) for o in others if o.start > span.start)]
+    )
+    kept = (recording.stamps >= first - 1e-3) & (recording.stamps <= last + 1e-3)
+    origin = float(recording.stamps[kept][0]) if kept.any() else span.start
+    shifted = Span(span.start - origin, span.end - origin, span.label)
+    return Recording(
+        recording.name, recording.stamps[kept] - origin, recording.points[kept], [shifted]
+    )
