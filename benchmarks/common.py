@@ -1,0 +1,49 @@
+"""What the benchmarks share. Each is a script: `scripts/with-ros python benchmarks/NAME.py`."""
+
+import argparse
+import os
+import tarfile
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+
+from hand_gesture_ros.evaluation.gathering import Gatherer
+from hand_gesture_ros.evaluation.running import Complaints
+from hand_gesture_ros.frames.sources import Wanted, open_takes
+from hand_gesture_ros.learning.postures import Example
+from hand_gesture_ros.segmentation.table import SegmentationStage
+from hand_gesture_ros.segmentation.view import Needs
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+_SCRATCH = tempfile.TemporaryDirectory()
+SCRATCH = Path(_SCRATCH.name)
+COMPLAINTS = Complaints(print)
+
+
+def run(description: str | None, *parts: Callable[[Path], None]) -> None:
+    """Runs the parts named on the command line, or all, each given the folder of data sets."""
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds the data sets")
+    parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    arguments = parser.parse_args()
+    # The user's taught gestures and cached models must not change a figure.
+    os.environ["XDG_DATA_HOME"] = os.environ["XDG_CACHE_HOME"] = str(SCRATCH)
+    cv2.setNumThreads(1)
+    for name in arguments.only:
+        print(f"\n## {name}", flush=True)
+        by_name[name](arguments.data.resolve())
+
+
+def unpacked_dump(data: Path) -> Path:
+    if not (SCRATCH / "dump").exists():
+        with tarfile.open(data / "kinect_recording/dump.tar.xz") as archive:
+            archive.extractall(SCRATCH, filter="data")
+    return SCRATCH / "dump"
+
+
+def examples_of(folder: Path, segmenter: str, color: bool = False) -> list[Example]:
+    gatherer = Gatherer(SegmentationStage(segmenter, {}, Needs(color)), COMPLAINTS)
+    return gatherer.examples(open_takes(folder, Wanted(color=color)))

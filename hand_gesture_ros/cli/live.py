@@ -1,0 +1,107 @@
+"""The commands that join a ROS graph: `run`, `demo`, `record` and `doctor`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import replace
+
+from hand_gesture_ros.cameras import PRESETS
+from hand_gesture_ros.cli.parser import tell, values_of
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.graph import (
+    NodeSpec,
+    Setup,
+    TeleopSetup,
+    listener_graph,
+    recognition_graph,
+    teleop_graph,
+)
+from hand_gesture_ros.nodes.process import ros_arguments, ros_process, stay_on_this_host
+from hand_gesture_ros.options import Options
+
+
+def run(arguments: Namespace) -> None:
+    setup, options = values_of(Setup, arguments), values_of(Options, arguments)
+    graph = recognition_graph(setup, options)
+    if arguments.teleop:  # A watchdog in this process would die with it.
+        graph.nodes += teleop_graph(
+            setup, TeleopSetup(arguments.teleop, watchdog=False), options
+        ).nodes
+    if arguments.show:
+        graph.nodes.append(NodeSpec("monitor"))
+    with ros_process() as process:
+        process.add_graph(graph)
+        tell(
+            f"publishing {graph.namespace.rstrip('/')}/{'camera' if setup.driver_only else 'gesture'}; Ctrl-C stops"
+        )
+        process.spin()
+
+
+def demo(arguments: Namespace) -> None:
+    stay_on_this_host()
+    setup = values_of(Setup, arguments, camera="simulated")
+    graph = recognition_graph(setup, Options())
+    graph.nodes += teleop_graph(setup, TeleopSetup(), Options()).nodes
+    graph.nodes += [NodeSpec("simulated_robot"), NodeSpec("monitor")]
+    with ros_process() as process:
+        try:
+            dashboard = recognition_graph(replace(setup, dashboard=True), Options()).nodes[-1]
+            process.add("dashboard", ros_arguments(graph, dashboard))
+        except InputError as error:
+            tell(f"going on without the dashboard: {error}")
+        process.add_graph(graph)
+        camera, robot, monitor = (
+            process.node(n) for n in ("simulated_camera", "simulated_robot", "monitor")
+        )
+        print(f"A simulated person before a simulated Kinect, in the namespace {graph.namespace}:")
+        process.spin(until=lambda: camera.time > camera.seconds and not arguments.keep_going)
+    print(f"{monitor.count} messages arrived on {graph.namespace}/gesture.")
+    print(f"The robot ended {robot.x:.2f} m ahead of its start and {robot.y:.2f} m to the left.")
+
+
+def record(arguments: Namespace) -> None:
+    if not arguments.seconds > 0:
+        raise InputError("--seconds must be above 0")
+    graph = listener_graph(values_of(Setup, arguments), "recorder")
+    streams = (arguments.camera != "webcam", arguments.color or arguments.camera == "webcam")
+    with ros_process() as process:
+        recorder = process.add(
+            "recorder",
+            ros_arguments(graph, graph.nodes[0]),
+            path=arguments.output,
+            streams=streams,
+            label=arguments.label,
+            subject=arguments.subject,
+        )
+        tell("recording. Type a label and Enter to change it, Enter alone to end it; Ctrl-C stops")
+        process.spin(until=lambda: recorder.seconds >= arguments.seconds)
+    if not recorder.frames:
+        raise InputError("no frame arrived, so no bag was kept")
+    print(f"{arguments.output}: {recorder.frames} frames")
+
+
+def doctor(arguments: Namespace) -> None:
+    from hand_gesture_ros.frames.checks import Finding, check_kinect
+
+    setup = values_of(Setup, arguments)
+    graph = listener_graph(setup, "examiner")
+    findings: list[Finding] = []
+    try:
+        with ros_process() as process:
+            examiner = process.add(
+                "examiner", ros_arguments(graph, graph.nodes[0]), color=setup.camera == "webcam"
+            )
+            process.spin()
+            findings = examiner.findings()
+    except InputError as error:
+        findings = [Finding("ROS", False, str(error))]
+    # Frames that arrive prove the driver, on whichever host it is.
+    if PRESETS[setup.camera].driver == "kinect_driver":
+        arriving = any(finding.subject == "rate" for finding in findings)
+        findings = [
+            finding for finding in check_kinect() if finding.good or not arriving
+        ] + findings
+    for finding in findings:
+        print(f"{'ok  ' if finding.good else 'FAIL'} {finding.subject}: {finding.text}")
+    if not all(finding.good for finding in findings):
+        raise SystemExit(1)

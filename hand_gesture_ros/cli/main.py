@@ -1,0 +1,26 @@
+"""The entry point. A command's module is imported only to run it, which keeps `--help` quick."""
+
+import importlib
+import os
+import sys
+
+from hand_gesture_ros.cli.parser import build_parser
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.threads import use_one_thread
+
+
+def main(argv: list[str] | None = None) -> None:
+    arguments = build_parser().parse_args(argv)
+    use_one_thread()
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # Our own message names a bad file.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    try:
+        module = importlib.import_module(f"hand_gesture_ros.cli.{arguments.module}")
+        getattr(module, arguments.command)(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        sys.exit(f"hand-gesture: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

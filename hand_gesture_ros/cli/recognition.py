@@ -1,0 +1,138 @@
+"""`recognize` and `evaluate`."""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hand_gesture_ros.cli.inputs import peek, shows_motions, takes_of, wanted_by
+from hand_gesture_ros.cli.parser import tell, values_of
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.evaluation import running
+from hand_gesture_ros.evaluation.cross_validation import Entry
+from hand_gesture_ros.evaluation.evaluate import Evaluation, MotionEvaluation, PostureEvaluation
+from hand_gesture_ros.evaluation.report import write_report
+from hand_gesture_ros.frames.bag import Bag
+from hand_gesture_ros.frames.items import Item
+from hand_gesture_ros.learning import selection
+from hand_gesture_ros.model_file import ModelFile
+from hand_gesture_ros.options import Options
+from hand_gesture_ros.recognizer import Recognizer, Result
+
+
+def recognize(arguments: Namespace) -> None:
+    options, complaints = _options(arguments), running.Complaints(tell)
+    needs = selection.segmentation_stage(options)
+    recognizers: dict[bool, Recognizer] = {}
+    for take in takes_of(
+        arguments.data, wanted_by(arguments, needs.needs_depth, needs.needs_color)
+    ):
+        if take.stills not in recognizers:
+            recognizers[take.stills] = Recognizer(
+                **asdict(replace(options, motions=not take.stills))
+            )
+        recognizer = recognizers[take.stills]
+        recognizer.reset()
+        for item, result in complaints.each(
+            take, partial(running.recognize, recognizer, complaints), quiet=True
+        ):
+            if result:
+                print(_json(item, result) if arguments.json else _line(item, result))
+    if complaints.failures:
+        raise SystemExit(1)
+
+
+def evaluate(arguments: Namespace) -> None:
+    options, complaints, least = _options(arguments), running.Complaints(tell), arguments.fail_below
+    if least is not None and not 0 <= least <= 1:
+        raise InputError(f"--fail-below is {least:g}, but accuracy runs from 0 to 1")
+    needs = selection.segmentation_stage(options)
+    wanted = wanted_by(arguments, needs.needs_depth, needs.needs_color)
+    evaluation: Evaluation
+    if arguments.recorded:
+        evaluation = PostureEvaluation(Recognizer(**asdict(options)), complaints)
+        for path in arguments.data:
+            with closing(Bag(path)) as bag:
+                evaluation.add_recorded(bag, wanted)
+        method = ("recorded", "messages")
+    else:
+        first, takes = peek(takes_of(arguments.data, wanted))
+        motions = arguments.motions or bool(options.motion_model) or shows_motions(first)
+        recognizer = Recognizer(**asdict(replace(options, motions=motions)))
+        evaluation = (MotionEvaluation if motions else PostureEvaluation)(recognizer, complaints)
+        for take in takes:
+            evaluation.add(take)
+        method = evaluation.method
+    summary = evaluation.summary()
+    print(json.dumps(summary) if arguments.json else _table(summary))
+    if arguments.report:
+        title = "Evaluation of " + ", ".join(path.resolve().name for path in arguments.data)
+        entry, note = Entry(*method, evaluation.score), "`unknown` and `none` count as wrong."
+        write_report(arguments.report, title, note, [entry], evaluation.timelines, summary)
+    if least is not None and summary["accuracy"] < least:
+        raise InputError(f"the accuracy, {summary['accuracy']:.4f}, is below {least:g}")
+
+
+def _options(arguments: Namespace) -> Options:
+    """`--model` takes either kind of model."""
+    options = values_of(Options, arguments, motions=False)
+    if options.model and ModelFile.load(Path(options.model).expanduser()).kind == "motion":
+        return replace(options, model="", motion_model=options.model)
+    return options
+
+
+def _json(item: Item, result: Result) -> str:
+    def rounded(point: tuple[float, ...] | None) -> list[float] | None:
+        return point and [round(coordinate, 4) for coordinate in point]  # type: ignore[return-value]
+
+    return json.dumps(
+        {
+            "name": item.name,
+            "stamp": result.stamp,
+            "label": result.label,
+            "confidence": round(result.confidence, 4),
+            "position": rounded(result.position),
+            "motion": result.motion,
+            "joints": {name: rounded(point) for name, point in result.joints.items()},
+        }
+    )
+
+
+def _line(item: Item, result: Result) -> str:
+    words = [f"{item.name}: {result.label}"]
+    if result.confidence:
+        words.append(f"({result.confidence:.2f})")
+    if result.position:
+        words.append("at {:.2f} {:.2f} {:.2f} m".format(*result.position))
+    if result.motion:
+        words.append(f"motion: {result.motion}")
+    return " ".join(words)
+
+
+def _table(summary: dict[str, Any]) -> str:
+    lines = [
+        f"accuracy {summary['accuracy']:.1%} of {summary['samples']} samples, "
+        f"{summary['wrong_labels']} with a wrong label; {summary['milliseconds']:.2f} ms a frame"
+    ]
+    if "f1" in summary:
+        delay = summary["median_delay"]
+        lines.append(
+            f"precision {summary['precision']:.3f}, recall {summary['recall']:.3f}, F1 {summary['f1']:.3f}, "
+            f"median delay {'none' if delay is None else f'{delay:.2f} s'}, "
+            f"{summary['false_alarms_per_hour']:.1f} false alarms an hour"
+        )
+    for truth, counts in summary["confusion"].items():
+        others = ", ".join(f"{count} {label}" for label, count in counts.items() if label != truth)
+        lines.append(
+            f"  {truth:18}{counts.get(truth, 0):5} of {sum(counts.values()):<5} {others}".rstrip()
+        )
+    if 1 < len(summary["by_subject"]) <= 30:
+        lines.append(
+            "by subject: " + ", ".join(f"{s} {a:.1%}" for s, a in summary["by_subject"].items())
+        )
+    return "\n".join(lines)

@@ -1,0 +1,136 @@
+"""`teach` and `gestures`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from hand_gesture_ros.cli.inputs import peek, shows_motions, takes_of, wanted_by
+from hand_gesture_ros.cli.parser import tell
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.evaluation.gathering import Gatherer
+from hand_gesture_ros.evaluation.running import Complaints
+from hand_gesture_ros.frames.items import Take
+from hand_gesture_ros.frames.recordings import Span
+from hand_gesture_ros.graph import Setup, listener_graph
+from hand_gesture_ros.labels import NONE, UNKNOWN
+from hand_gesture_ros.nodes.process import ros_arguments, ros_process
+from hand_gesture_ros.segmentation.table import SegmentationStage
+from hand_gesture_ros.segmentation.view import Needs
+from hand_gesture_ros.teaching.library import MOTION, POSTURE, Library
+from hand_gesture_ros.teaching.samples import excerpt, with_movement_marked
+from hand_gesture_ros.teaching.teacher import teach_motions, teach_postures
+
+Sample = TypeVar("Sample")
+_WHOLE = Span(-float("inf"), float("inf"), "")
+
+
+def teach(arguments: Namespace) -> None:
+    if vars(arguments)["from"]:
+        print("\n".join(_from_recordings(arguments)))
+    elif not arguments.name:
+        raise InputError("name the gesture to teach")
+    else:
+        kind = MOTION if arguments.motions else POSTURE
+        Library(arguments.gestures).check_name(arguments.name, kind)
+        graph = listener_graph(Setup(namespace=arguments.namespace), "teacher")
+        with ros_process() as process:
+            node = process.add(
+                "teacher",
+                ros_arguments(graph, graph.nodes[0]),
+                name=arguments.name,
+                kind=kind,
+                folder=arguments.gestures,
+            )
+            process.spin()
+        if process.interrupted:
+            raise InputError("interrupted, so nothing was stored")
+        print(node.finish())
+
+
+def _from_recordings(arguments: Namespace) -> list[str]:
+    name = arguments.name
+    first, takes = peek(
+        takes_of(vars(arguments)["from"], wanted_by(arguments, True, False, skeletons=True))
+    )
+    motions = arguments.motions or shows_motions(first)
+    name = name and Library(arguments.gestures).check_name(name, MOTION if motions else POSTURE)
+    segmentation = SegmentationStage(
+        arguments.segmenter or "network", {}, Needs(skeleton=motions), arguments.mirror
+    )
+    gatherer, unlabelled = Gatherer(segmentation, Complaints(tell)), set()
+
+    def labelled() -> Iterator[Take]:
+        """Data without labels shows the named gesture throughout."""
+        for take in takes:
+            if name and not take.has_labels():
+                unlabelled.add(take.name)
+                take.spans = [replace(_WHOLE, label=name)]
+                take.items = (replace(item, label=name) for item in take.items)
+                take.items = list(take.items) if take.stills else take.items
+            yield take
+
+    if not motions:
+        hands = (
+            (e.label, e.hand if e.hand and e.hand.shown and e.hand.readable else None)
+            for e in gatherer.examples(labelled())
+        )
+        return teach_postures(_by_name(hands, name), arguments.gestures)
+    pieces = (
+        (span.label, with_movement_marked(r, name) if r.name in unlabelled else excerpt(r, span))
+        for r in gatherer.recordings(labelled())
+        for span in r.spans
+    )
+    return teach_motions(_by_name(pieces, name), arguments.gestures)
+
+
+def _by_name(
+    samples: Iterable[tuple[str, Sample | None]], name: str | None
+) -> dict[str, list[Sample]]:
+    """Every label; or, given a name, the label that matches it or else the only one there is."""
+    groups: dict[str, list[Sample]] = {}
+    for label, sample in samples:
+        if label not in (NONE, UNKNOWN):
+            groups.setdefault(label, []).extend([sample] if sample else [])
+    if not name or not groups:
+        return groups
+    matching = [
+        label for label in groups if label.casefold() == name.casefold() or len(groups) == 1
+    ]
+    if not matching:
+        raise InputError(f"nothing is labelled {name!r}; the labels are {', '.join(groups)}")
+    return {name: groups[matching[0]]}
+
+
+def gestures(arguments: Namespace) -> None:
+    library, verb, words = Library(arguments.gestures), arguments.verb, arguments.words
+    exactly = {
+        "list": (0, "no names"),
+        "rename": (2, "the old name and the new"),
+        "export": (1, "a folder"),
+        "import": (1, "a folder"),
+    }
+    count, what = exactly.get(verb, (max(len(words), 1), "one name or more"))
+    if len(words) != count:
+        raise InputError(f"`gestures {verb}` takes {what}")
+    if verb == "list":
+        for entry in library.entries():
+            origin = ["built in"] * entry.built_in + [f"{entry.taught} samples"] * bool(
+                entry.taught
+            )
+            print(
+                f"{entry.name:24} {entry.kind:8} {'on' if entry.on else 'off':4}{', '.join(origin)}"
+            )
+    elif verb == "rename":
+        library.rename(*words)
+    elif verb in ("export", "import"):
+        source, target = (library, Library(Path(words[0])))[:: 1 if verb == "export" else -1]
+        if not source.revision():
+            raise InputError(f"{source.folder} holds no taught gestures")
+        print(f"Copied {source.copy_to(target)} samples to {target.folder}")
+    else:
+        for word in words:
+            library.remove(word) if verb == "remove" else library.switch(word, on=verb == "on")

@@ -1,0 +1,200 @@
+"""The teleoperation file."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.control.yaml_reader import Section, read_yaml
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.labels import Spellings
+
+AXES = ("x", "y", "z", "yaw")  # Of every velocity here, in this order.
+_DIRECTIONS = {
+    "right": (1, 0, 0),
+    "left": (-1, 0, 0),
+    "up": (0, 1, 0),
+    "down": (0, -1, 0),
+    "forward": (0, 0, 1),
+    "back": (0, 0, -1),
+}
+_OPTICAL_TO_LINK = np.array([[0, 0, 1], [-1, 0, 0], [0, -1, 0]])
+_KEYS = (
+    *("output", "message", "frame", "camera", "servo_node", "joy", "engage", "stop", "limits"),
+    *("least_confidence", "timeout", "velocities", "joystick", "actions"),
+)
+_ACTION_KINDS = ("publish", "call", "goal")
+
+
+@dataclass(frozen=True)
+class Limits:
+    speed: float
+    turn: float
+    acceleration: float
+    turn_acceleration: float
+
+
+@dataclass(frozen=True)
+class Joystick:
+    grab: str
+    dead_zone: float
+    reach: float
+    to_axes: Array  # (4, 3): from the hand's displacement to a displacement along each axis.
+    from_body: bool  # Otherwise the displacement is in the camera's frame.
+
+
+@dataclass(frozen=True)
+class Action:
+    gesture: str
+    kind: str  # "publish", "call" or "goal".
+    name: str
+    type: str
+    values: Any
+
+
+@dataclass(frozen=True)
+class Config:
+    output: str
+    message: str
+    frame: str
+    servo_node: str
+    joy_axes: dict[str, int]
+    joy_enable_button: int
+    engage: str
+    engage_seconds: float
+    stop: tuple[str, ...]
+    least_confidence: float
+    timeout: float
+    limits: Limits
+    velocities: dict[str, Array]
+    joystick: Joystick | None
+    actions: tuple[Action, ...]
+
+
+def load_config(path: Path, kinds: Mapping[str, str]) -> Config:
+    """`kinds` says of each label that exists whether it is a "posture" or a "motion"."""
+    content = read_yaml(path)
+    try:
+        if not content:
+            raise InputError("it is empty")
+        return _Parser(Section(content, "", _KEYS), kinds).config()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+class _Parser:
+    def __init__(self, top: Section, kinds: Mapping[str, str]) -> None:
+        self._top, self._kinds, self._spell = top, kinds, Spellings(kinds)
+        self._roles: dict[str, str] = {}
+
+    def config(self) -> Config:
+        top = self._top
+        output = top.choice("output", ("twist", "servo", "joy"), "twist")
+        if output == "servo" and not (top.text("frame", "") and top.has("camera")):
+            raise InputError(
+                "an arm needs `frame`, the commands' frame, and `camera`, its mounting"
+            )
+        engage, joy = (
+            top.section("engage", ("posture", "seconds")),
+            top.section("joy", (*AXES, "enable_button")),
+        )
+        stop = tuple(self._label(str(label), "stop") for label in top.items("stop", ["five"]))
+        limits = self._limits()
+        return Config(
+            output=output,
+            message=top.choice("message", ("auto", "twist", "twist_stamped"), "auto"),
+            frame=top.text("frame", "base_link"),
+            servo_node=top.text("servo_node", "servo_node"),
+            joy_axes={
+                a: int(joy.number(a, n, 0, 31)) for a, n in zip(AXES, (1, 3, 4, 0), strict=True)
+            },
+            joy_enable_button=int(joy.number("enable_button", 8, 0, 31)),
+            engage=self._label(engage.text("posture", "thumb_up"), "engage.posture"),
+            engage_seconds=engage.number("seconds", 1.0, 0.3, 10),
+            stop=stop,
+            least_confidence=top.number("least_confidence", 0.45, 0.1, 1),
+            timeout=top.number("timeout", 0.2, 0.05, 1),
+            limits=limits,
+            velocities=self._velocities(limits),
+            joystick=self._joystick(output == "servo") if top.has("joystick") else None,
+            actions=tuple(map(self._action, top.items("actions", []))),
+        )
+
+    def _label(self, text: str, role: str) -> str:
+        label = self._spell(text)
+        known = [
+            name for name, kind in self._kinds.items() if kind == "posture" or role == "actions"
+        ]
+        if label not in known:
+            raise InputError(f"{role} names {text[:60]!r}, which is not one of {', '.join(known)}")
+        if self._roles.setdefault(label, role) != role:
+            raise InputError(f"{label} is used for both {self._roles[label]} and {role}")
+        return label
+
+    def _limits(self) -> Limits:
+        defaults = {"speed": 0.3, "turn": 1.0, "acceleration": 0.8, "turn_acceleration": 3.0}
+        section = self._top.section("limits", defaults)
+        return Limits(*(section.number(key, value, 0.001, 20) for key, value in defaults.items()))
+
+    def _velocities(self, limits: Limits) -> dict[str, Array]:
+        velocities, section = {}, self._top.section("velocities", None)
+        for name in section.content:
+            axes = section.section(name, AXES)
+            most = (limits.speed,) * 3 + (limits.turn,)
+            velocity = [
+                axes.number(axis, 0, -top, top) for axis, top in zip(AXES, most, strict=True)
+            ]
+            velocities[self._label(name, "velocities")] = np.array(velocity)
+        return velocities
+
+    def _joystick(self, for_arm: bool) -> Joystick:
+        section = self._top.section(
+            "joystick", ("grab", "dead_zone", "reach", *["axes"] * (not for_arm))
+        )
+        to_axes = np.zeros((len(AXES), 3))
+        if for_arm:
+            to_axes[:3] = self._mounting()
+        elif not (axes := section.section("axes", AXES)).content:
+            raise section.error("axes", "is missing")
+        else:
+            for axis in axes.content:
+                to_axes[AXES.index(axis)] = _DIRECTIONS[axes.choice(axis, _DIRECTIONS)]
+        dead_zone = section.number("dead_zone", 0.05, 0.005, 0.3)
+        reach = section.number("reach", 0.2, dead_zone + 0.02, 1)
+        grab = self._label(section.text("grab", "fist"), "joystick.grab")
+        return Joystick(grab, dead_zone, reach, to_axes, from_body=not for_arm)
+
+    def _mounting(self) -> Array:
+        """From the camera's optical frame to the command frame."""
+        camera, turn = self._top.section("camera", ("yaw", "pitch", "roll")), np.eye(3)
+        for key, default, (a, b) in (
+            ("yaw", None, (0, 1)),
+            ("pitch", None, (2, 0)),
+            ("roll", 0, (1, 2)),
+        ):
+            angle, step = math.radians(camera.number(key, default, -360, 360)), np.eye(3)
+            step[[a, a, b, b], [a, b, a, b]] = (
+                math.cos(angle),
+                -math.sin(angle),
+                math.sin(angle),
+                math.cos(angle),
+            )
+            turn = turn @ step
+        return turn @ _OPTICAL_TO_LINK
+
+    def _action(self, content: Any) -> Action:
+        section = Section(content, "actions", ("gesture", *_ACTION_KINDS, "type", "values"))
+        kinds = [kind for kind in _ACTION_KINDS if section.has(kind)]
+        if len(kinds) != 1:
+            raise InputError(f"each of the actions needs exactly one of {', '.join(_ACTION_KINDS)}")
+        kind, gesture = kinds[0], self._label(section.text("gesture"), "actions")
+        message_type = section.text("type", "std_srvs/srv/Trigger" if kind == "call" else None)
+        return Action(
+            gesture, kind, section.text(kind), message_type, section.content.get("values") or {}
+        )

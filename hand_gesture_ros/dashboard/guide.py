@@ -1,0 +1,57 @@
+"""A picture of each gesture."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.drawing import THUMBNAIL, path_picture, shade
+from hand_gesture_ros.labels import MOTIONS, POSTURES, mirrored
+from hand_gesture_ros.learning.motions import clips_of
+from hand_gesture_ros.motion.trajectory import one_arm
+from hand_gesture_ros.segmentation.hand import palm_centre
+from hand_gesture_ros.segmentation.network_inputs import Window
+from hand_gesture_ros.simulation.movements import RIGHT_ARM_MOTIONS, neat_movement
+from hand_gesture_ros.simulation.performance import Actor, Viewpoint
+from hand_gesture_ros.simulation.render import render
+from hand_gesture_ros.teaching.library import Library
+
+
+def picture_of(name: str, library: Library) -> Array | None:
+    if name in (*POSTURES, *MOTIONS):
+        return built_in_picture(name)
+    if crops := [depth for _, depth in library.postures(only=name)]:
+        depth = cv2.resize(
+            crops[len(crops) // 2], (THUMBNAIL, THUMBNAIL), interpolation=cv2.INTER_NEAREST
+        )
+        return (
+            _hand_picture(depth, float(np.percentile(depth[depth > 0], 5)) + 30)
+            if depth.any()
+            else None
+        )
+    paths = (
+        clip.trajectory() for r in library.motions() for clip in clips_of(r) if clip.label == name
+    )
+    return next((path_picture(path) for path in paths if path is not None), None)
+
+
+@cache
+def built_in_picture(name: str) -> Array:
+    """As the operator would see it in a mirror."""
+    if name in POSTURES:
+        figure = Actor(name).figure(0.5).moved(*Viewpoint().to_optical())
+        palm = palm_centre(figure.hands[0].landmarks)
+        depth = render(figure.shapes, Window(2 * THUMBNAIL, 0.27).camera(palm))
+        return _hand_picture(1000 * depth, 1000 * palm[2])
+    right_handed = name in RIGHT_ARM_MOTIONS
+    move = neat_movement(name if right_handed else mirrored(name))
+    times = np.linspace(*move.core, 60)
+    picture = path_picture(one_arm(times, move.at(times)))
+    return picture if right_handed else cv2.flip(picture, 1)
+
+
+def _hand_picture(depth: Array, distance: float) -> Array:
+    return cv2.flip(shade(depth * (depth < distance + 130), distance - 70, distance + 150), 1)

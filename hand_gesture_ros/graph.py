@@ -1,0 +1,153 @@
+"""The live graph as data. The launch files, `hand-gesture run` and the tests all start from here."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC, PRESETS
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.options import Options, described
+from hand_gesture_ros.settings import choose
+
+# Which of `Options` each recognition node has as parameters.
+NODE_OPTIONS = {
+    "segmentation": ("model", "segmenter", "settings", "mirror", "motions"),
+    "feature_extractor": ("model", "feature", "settings"),
+    "classifier": ("model", "classifier", "settings", "confidence", "gestures"),
+    "skeleton_tracker": ("motion_model", "motion_classifier", "settings", "gestures"),
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything about a graph but how it recognises."""
+
+    camera: str = described("kinect", f"One of {', '.join(PRESETS)}")
+    namespace: str = described("", "Empty for the root; for `simulated` and `replay`, their own")
+    params_file: str = described("", "A ROS parameter file for the nodes")
+    use_sim_time: bool = described(False, "Take the time from /clock")
+    depth_topic: str = described("", "The depth images, if not the camera's usual topic")
+    color_topic: str = described("", "The colour images, if not the camera's usual topic")
+    compressed: bool = described(False, "Subscribe to the images' compressed transports")
+    skeleton_topic: str = described("", "Take joints from this Skeleton topic")
+    azure_skeleton_topic: str = described(
+        "", "Take joints from this Azure Kinect MarkerArray topic"
+    )
+    device: int = described(0, "Which Kinect, counted from 0")
+    script: str = described("", "What the simulated person does, such as `five:2 one:1 wave`")
+    bag: str = described("", "A bag or other recording to play in place of a camera")
+    loop: bool = described(False, "Play the recording over and over")
+    dashboard: bool = described(False, "Serve the dashboard")
+    dashboard_host: str = described("127.0.0.1", "Its address; any but loopback needs the token")
+    dashboard_port: int = described(8765, "Its port")
+    driver_only: bool = described(False, "Start just the camera, for recognition on another host")
+
+
+@dataclass(frozen=True)
+class TeleopSetup:
+    config: str = described("base", "A YAML file, or the preset `base` or `arm`")
+    watchdog: bool = described(True, "Also start the watchdog, where the output is cmd_vel")
+
+
+@dataclass
+class NodeSpec:
+    executable: str  # Also the node's name, and its module in `nodes`.
+    parameters: dict[str, Any] = field(default_factory=dict)
+    remappings: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Graph:
+    namespace: str
+    params_file: str
+    nodes: list[NodeSpec]
+
+
+def changed(settings: Any, names: tuple[str, ...] | None = None) -> dict[str, Any]:
+    """The fields that differ from their defaults. The rest are left to a parameter file."""
+    values = ((f.name, getattr(settings, f.name), f.default) for f in fields(settings))
+    return {
+        name: value
+        for name, value, default in values
+        if value != default and name in (names or (name,))
+    }
+
+
+def recognition_graph(setup: Setup, options: Options) -> Graph:
+    preset = choose(PRESETS, setup.camera, "camera")
+    if setup.camera == "webcam" and not (options.model or setup.params_file):
+        raise InputError(
+            "a webcam needs a model: make one with `hand-gesture train --segmenter skin`"
+        )
+    if setup.bag:
+        played = changed(setup, ("bag", "loop", "depth_topic", "color_topic")) | changed(
+            options, ("model", "segmenter")
+        )
+        nodes, remappings = [NodeSpec("player", played)], {}
+    else:
+        own = {"kinect_driver": ("device",), "simulated_camera": ("script",)}.get(preset.driver)
+        nodes = [NodeSpec(preset.driver, changed(setup, own))] if own else []
+        remappings = _camera_remappings(setup)
+    if not setup.driver_only:
+        nodes += _recognition_nodes(setup, options, remappings, mirror=preset.mirror)
+    if setup.dashboard:
+        address = changed(setup, ("dashboard_host", "dashboard_port"))
+        nodes.append(NodeSpec("dashboard", address | changed(options, ("gestures",))))
+    return _graph(setup, nodes)
+
+
+def listener_graph(setup: Setup, executable: str) -> Graph:
+    """One node that listens to the camera of a graph that is running."""
+    return _graph(setup, [NodeSpec(executable, remappings=_camera_remappings(setup))])
+
+
+def replay_graph(setup: Setup, options: Options) -> Graph:
+    if not setup.bag:
+        raise InputError("name a recording to play, with bag:=PATH")
+    return recognition_graph(setup, options)
+
+
+def teleop_graph(setup: Setup, teleop: TeleopSetup, options: Options) -> Graph:
+    labels_from = changed(options, ("model", "motion_model", "gestures"))
+    nodes = [NodeSpec("teleop", changed(teleop, ("config",)) | labels_from)]
+    if teleop.watchdog and teleop.config != "arm":
+        nodes.append(NodeSpec("watchdog"))
+    return _graph(setup, nodes)
+
+
+def _graph(setup: Setup, nodes: list[NodeSpec]) -> Graph:
+    for node in nodes if setup.use_sim_time or setup.bag else ():
+        node.parameters["use_sim_time"] = True
+    # Only a live camera may reach a real robot.
+    own_namespace = "replay" if setup.bag else "simulated" if setup.camera == "simulated" else ""
+    return Graph("/" + (setup.namespace or own_namespace).strip("/"), setup.params_file, nodes)
+
+
+def _camera_remappings(setup: Setup) -> dict[str, str]:
+    preset = choose(PRESETS, setup.camera, "camera")
+    topics = {
+        DEPTH_TOPIC: setup.depth_topic or preset.depth,
+        COLOR_TOPIC: setup.color_topic or preset.color,
+    }
+    if setup.compressed:
+        topics[DEPTH_TOPIC] += "/compressed" if setup.camera == "kinect2" else "/compressedDepth"
+        topics[COLOR_TOPIC] += "/compressed"
+    return {ours: theirs for ours, theirs in topics.items() if ours != theirs}
+
+
+def _recognition_nodes(
+    setup: Setup, options: Options, remappings: dict[str, str], mirror: bool
+) -> list[NodeSpec]:
+    nodes = {name: NodeSpec(name, changed(options, keys)) for name, keys in NODE_OPTIONS.items()}
+    nodes["visualizer"] = NodeSpec("visualizer", changed(options, ("mirror",)))
+    for name in ("segmentation", "visualizer"):
+        nodes[name].remappings = remappings
+        if mirror:
+            nodes[name].parameters["mirror"] = True
+    if outside := setup.skeleton_topic or setup.azure_skeleton_topic:
+        nodes["skeleton_tracker"].remappings["joints"] = outside
+        nodes["skeleton_tracker"].parameters["azure"] = not setup.skeleton_topic
+    elif not options.motions:
+        del nodes["skeleton_tracker"]
+    return list(nodes.values())

@@ -1,0 +1,44 @@
+"""Turns the active hand into a vector."""
+
+from __future__ import annotations
+
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.features.table import FeatureStage
+from hand_gesture_ros.frames.decoding import seconds
+from hand_gesture_ros.learning.selection import feature_stage
+from hand_gesture_ros.msg import Features, Hands
+from hand_gesture_ros.nodes.base import NEWEST
+from hand_gesture_ros.nodes.messages import active_hand, drop_images, hand_from_message, packed
+from hand_gesture_ros.nodes.stage_node import StageNode
+from hand_gesture_ros.options import Options
+
+
+class FeatureExtractor(StageNode[FeatureStage]):
+    def __init__(self, arguments: list[str] | None = None) -> None:
+        super().__init__("feature_extractor", arguments)
+        self._output = self.create_publisher(Features, "features", NEWEST)
+        self.input = self.create_subscription(Hands, "hands", self._on_hands, NEWEST)
+
+    def build(self, options: Options) -> FeatureStage:
+        return feature_stage(options)
+
+    def _on_hands(self, message: Hands) -> None:
+        output = Features(
+            header=message.header, feature=self.options.feature, settings=self.options.settings
+        )
+        stage, hand = self.stage, active_hand(message)
+        output.signature = stage.signature if stage else ""
+        if hand:
+            try:
+                vector = stage and stage.extract(
+                    hand_from_message(hand), seconds(message.header.stamp)
+                )
+            except InputError as error:
+                self.complain(str(error))
+                return
+            if vector is not None:
+                output.vector = packed(vector)
+            drop_images(hand)
+            output.hand = [hand]
+        self._output.publish(output)
+        self.handled(message.header)

@@ -1,0 +1,73 @@
+"""Plays a bag or another recording as a camera, and as the clock."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+from rosgraph_msgs.msg import Clock
+
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.items import Take
+from hand_gesture_ros.frames.pictures import FOLDER_RATE
+from hand_gesture_ros.frames.sources import Wanted, open_takes
+from hand_gesture_ros.graph import Setup
+from hand_gesture_ros.learning.selection import segmentation_stage
+from hand_gesture_ros.nodes.base import NEWEST
+from hand_gesture_ros.nodes.camera_output import CameraNode, frame_id
+from hand_gesture_ros.nodes.messages import header_at
+from hand_gesture_ros.options import Options
+
+_SETTLING = 1.0  # Seconds for the rest of the graph to connect, and at the end to finish.
+_LONGEST_WAIT = 2.0  # A longer gap in the recording is skipped.
+
+
+class Player(CameraNode):
+    def __init__(self, arguments: list[str] | None = None) -> None:
+        super().__init__("player", arguments)
+        setup = self._setup = self.declare(Setup, ["bag", "loop", "depth_topic", "color_topic"])
+        needs = segmentation_stage(self.declare(Options, ["model", "segmenter"]))
+        if not setup.bag:
+            raise InputError("name a recording to play, with bag:=PATH")
+        self._path = Path(setup.bag).expanduser()
+        self._wanted = Wanted(
+            needs.needs_depth, needs.needs_color, setup.depth_topic, setup.color_topic
+        )
+        next(open_takes(self._path, self._wanted))  # So that a bad one stops the start.
+        self._clock_output = self.create_publisher(Clock, "/clock", NEWEST)
+
+    def stream(self) -> None:
+        while not (self.depth.is_wanted() or self.color.is_wanted() or self.closing.wait(0.1)):
+            pass
+        self.closing.wait(_SETTLING)
+        while not self.closing.is_set():
+            for take in open_takes(self._path, self._wanted):
+                self._play(take)
+            if not self._setup.loop:
+                self.closing.wait(_SETTLING)
+                return
+
+    def _play(self, take: Take) -> None:
+        due, previous = time.monotonic(), None
+        for number, item in enumerate(take.items):
+            try:
+                frame = item.load()
+            except InputError as error:
+                self.complain(str(error))
+                continue
+            if not isinstance(frame, Frame):
+                raise InputError(f"{take.name} holds skeletons, not images")
+            elapsed = number / FOLDER_RATE if take.stills else item.elapsed
+            header = header_at(max(frame.stamp or elapsed, 1e-9), frame_id(self, "depth"))
+            if previous is None:  # The intrinsics should be there before the first image.
+                self.depth.publish_info(frame.camera, header)
+            gap = 0.1 if previous is None else min(elapsed - previous, _LONGEST_WAIT)
+            due, previous = max(due + gap, time.monotonic()), elapsed
+            if self.closing.wait(due - time.monotonic()):
+                return
+            self._clock_output.publish(Clock(clock=header.stamp))
+            for output, pixels in ((self.color, frame.color), (self.depth, frame.depth)):
+                if pixels is not None:
+                    output.publish(pixels, frame.camera, header)
+            self.handled(header)

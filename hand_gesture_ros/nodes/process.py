@@ -1,0 +1,148 @@
+"""Running nodes in this process until a signal comes."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.graph import Graph, NodeSpec
+from hand_gesture_ros.threads import use_one_thread
+
+_OWN_TRANSPORT = (
+    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_DEFAULT_PROFILES_FILE",
+    "FASTDDS_BUILTIN_TRANSPORTS",
+)
+
+
+def config_folder() -> Path:
+    from ament_index_python import get_package_share_directory
+
+    return Path(get_package_share_directory("hand_gesture_ros")) / "config"
+
+
+def apply_transport_profile() -> None:
+    """Makes room for whole images in shared memory, unless the user has set Fast DDS up."""
+    if any(map(os.environ.get, _OWN_TRANSPORT)) or Path("DEFAULT_FASTRTPS_PROFILES.xml").exists():
+        return
+    local = os.environ.get("ROS_LOCALHOST_ONLY") == "1"
+    local |= os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST"
+    profile = config_folder() / f"fastdds_{'local' if local else 'network'}.xml"
+    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(profile)
+
+
+def stay_on_this_host() -> None:
+    if os.environ.get("ROS_DISTRO") == "humble":
+        os.environ["ROS_LOCALHOST_ONLY"] = "1"
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    for variable in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
+        os.environ.pop(variable, None)
+
+
+def ros_arguments(graph: Graph, spec: NodeSpec) -> list[str]:
+    arguments = ["--ros-args", "-r", f"__ns:={graph.namespace}"]
+    if graph.params_file:
+        arguments += ["--params-file", graph.params_file]
+    for name, value in spec.parameters.items():
+        # JSON is YAML, and its quotes keep text from being read as anything else.
+        arguments += ["-p", f"{spec.executable}:{name}:={json.dumps(value, ensure_ascii=False)}"]
+    for ours, theirs in spec.remappings.items():
+        arguments += ["-r", f"{ours}:={theirs}"]
+    return arguments
+
+
+class Process:
+    def __init__(self) -> None:
+        from rclpy.executors import SingleThreadedExecutor
+
+        self.nodes: list[Any] = []
+        self._executor, self._signalled = SingleThreadedExecutor(), False
+
+    def add(self, executable: str, arguments: list[str] | None = None, **extra: Any) -> Any:
+        """Starts the node in the module of that name."""
+        from rclpy.exceptions import InvalidParameterTypeException, NameValidationException
+        from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
+
+        module = importlib.import_module(f"hand_gesture_ros.nodes.{executable}")
+        try:
+            node = getattr(module, executable.title().replace("_", ""))(arguments, **extra)
+        except (
+            InvalidParameterTypeException,
+            NameValidationException,
+            rcl.RCLError,
+            rcl.RCLInvalidROSArgsError,
+            rcl.UnknownROSArgsError,
+        ) as error:
+            raise InputError(" ".join(str(error).split())) from error
+        self.nodes.append(node)
+        self._executor.add_node(node)
+        return node
+
+    def node(self, name: str) -> Any:
+        return next(node for node in self.nodes if node.get_name() == name)
+
+    def add_graph(self, graph: Graph) -> None:
+        # Last to first, so that the camera starts when everything else is ready for it.
+        for spec in reversed(graph.nodes):
+            self.add(spec.executable, ros_arguments(graph, spec))
+
+    def spin(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Every node has a steady timer, so a signal is noticed without a timeout on the wait."""
+        gc.freeze()  # Otherwise a full collection walks every imported module, and drops a frame.
+        while not (self._signalled or until() or any(node.finished for node in self.nodes)):
+            self._executor.spin_once()
+
+    def interrupt(self, *_: object) -> None:
+        self._signalled = True
+        self._executor.wake()
+
+    @property
+    def interrupted(self) -> bool:
+        return self._signalled
+
+
+@contextmanager
+def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
+    use_one_thread()
+    try:
+        import rclpy
+        from rclpy.signals import SignalHandlerOptions
+
+        importlib.import_module("hand_gesture_ros.msg")
+    except ImportError as error:
+        raise InputError(
+            f"this needs ROS 2 and the built package ({error}): source them, or use scripts/with-ros"
+        ) from error
+    apply_transport_profile()
+    # rclpy's own handlers end the context at once, before a last zero velocity could be sent.
+    rclpy.init(args=arguments or [], signal_handler_options=SignalHandlerOptions.NO)
+    process = Process()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, process.interrupt)
+    try:
+        yield process
+    finally:
+        for node in sorted(process.nodes, key=lambda node: node.get_name() != "teleop"):
+            node.close()
+        for node in process.nodes:
+            node.destroy_node()
+        rclpy.shutdown()
+
+
+def run_executable(executable: str) -> None:
+    try:
+        with ros_process(sys.argv) as process:
+            process.add(executable)
+            process.spin()
+    except InputError as error:
+        sys.exit(f"{executable}: {error}")

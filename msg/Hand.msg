@@ -1,0 +1,19 @@
+# One tracked hand. Positions are metres in the camera's optical frame.
+
+uint32 track_id      # As in GestureStamped.
+uint32 operator_id   # The person whose hand it is.
+uint8 hand           # GestureStamped's HAND_ constants.
+bool active          # This is the hand that `gesture` describes.
+bool shown           # Held up to be seen, rather than hanging or lying.
+bool readable        # Near enough, and far enough inside the view, to read its fingers.
+float32 presence     # The probability that this is a hand.
+float32[] position   # x, y, z of the palm.
+float32[] landmarks  # x, y, z of 21 points in MediaPipe's order; empty from a colour segmenter.
+
+# For the feature extractor. Each array may be empty.
+float32[] body_offset  # As in GestureStamped.
+float32[] embedding    # The hand network's.
+float32 tilt           # Radians clockwise in the image, where there are no landmarks.
+uint16[] depth         # Millimetres: 112x112, covering 0.336 m around the palm.
+uint8[] color          # RGB, likewise.
+uint8[] mask           # 0 or 255, likewise.
