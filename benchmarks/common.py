@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import cv2
+from threadpoolctl import threadpool_limits
 
 from hand_gesture_ros.evaluation.gathering import Gatherer
 from hand_gesture_ros.evaluation.running import Complaints
@@ -32,6 +33,7 @@ def run(description: str | None, *parts: Callable[[Path], None]) -> None:
     # The user's taught gestures and cached models must not change a figure.
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CACHE_HOME"] = str(SCRATCH)
     cv2.setNumThreads(1)
+    threadpool_limits(1)
     for name in arguments.only:
         print(f"\n## {name}", flush=True)
         by_name[name](arguments.data.resolve())

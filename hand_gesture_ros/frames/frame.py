@@ -94,6 +94,6 @@ def depth_problem(depth: Array) -> str | None:
     units = "16-bit depth must be in millimetres, and float depth in metres"
     if nearest > 5000 or middle > 12000:
         return f"the scene seems too far away to show a hand. Check the units: {units}"
-    if furthest < 250 or nearest < 90 > middle / 5:
+    if furthest < 250 or (nearest < 150 and middle < 450):
         return f"the scene seems too near to show a hand. Check the units: {units}"
     return None

@@ -21,7 +21,7 @@ from hand_gesture_ros.simulation.objects import Rng
 from hand_gesture_ros.skeleton.joints import Skeleton
 from hand_gesture_ros.skeleton.smoothing import SkeletonSmoother
 
-_MOST_VARIANTS, _VARIANT_BUDGET = 12, 3000  # Of each clip, and of all together.
+_MOST_VARIANTS, _VARIANT_BUDGET = 12, 1800  # Of each clip, and of all together.
 _MISFIT = 0.55  # A window that shares less than this with every span is no motion.
 
 
@@ -80,7 +80,8 @@ def fit_motions(classifier: Step, clips: Sequence[Clip], spotting: bool = True) 
     if spotting or classifier.name == "rocket":
         samples += [(p, c.label) for _, c in usable for p in _variants(c, variants, rng)]
     if spotting:
-        samples += [(p, NONE) for clip in gestures for p in _misfits(clip, variants + 3, rng)]
+        samples += [(p, NONE) for clip in gestures for p in _misfits(clip, variants // 2 + 3, rng)]
+        samples += [(p, NONE) for clip in gestures for p in _between(clip, max(variants // 2, 1), rng)]
         samples += [(_everyday(rng), NONE) for _ in range(150)]
     seconds = [clip.span.end - clip.span.start for clip in gestures]
     spotter = Step(WINDOWS, arrays={"lengths": np.percentile(seconds, (2, 98)) * (0.8, 1.1)})
@@ -114,6 +115,16 @@ def _misfits(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
             yield _distorted(path, rng)
             if not (count := count - 1):
                 return
+
+
+def _between(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
+    """The end of one repetition and the start of the next, which a lone clip never shows."""
+    inside = (clip.stamps >= clip.span.start) & (clip.stamps <= clip.span.end)
+    stamps, poses = clip.stamps[inside], clip.poses[inside]
+    for late, early in rng.uniform((0.3, 0.15), (0.85, 0.6), (count, 2)) * len(poses):
+        rest = np.repeat(poses[-1:], rng.integers(1, len(poses) // 2 + 2), axis=0)
+        joined = np.vstack((poses[int(late) :], rest, poses[: int(early) + 1]))
+        yield _distorted(both_arms(np.arange(len(joined)) * np.ptp(stamps) / len(poses), joined), rng)
 
 
 def _fits(start: float, end: float, span: Span) -> bool:

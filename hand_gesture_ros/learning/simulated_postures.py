@@ -41,13 +41,11 @@ def simulated_hand(shape: str, network: HandNetwork, rng: Rng) -> tuple[Hand, st
     return hand, scene.hands[0].label
 
 
-def fit_to_simulator(
-    features: FeatureStage, classifier: Step, samples: int = SAMPLES
-) -> PostureModel:
+def fit_to_simulator(features: FeatureStage, classifier: Step) -> PostureModel:
     if features.step.settings["image"]["color"]:
         raise InputError("the simulator has no colour: make a model with `hand-gesture train`")
     rng, network, descriptions, labels = np.random.default_rng(0), HandNetwork(), [], []
-    for number in progress(range(samples), f"Fitting {features.step.name} to simulated hands"):
+    for number in progress(range(SAMPLES), f"Fitting {features.step.name} to simulated hands"):
         hand, label = simulated_hand(_SHAPES[number % len(_SHAPES)], network, rng)
         if description := features.describe(hand):
             descriptions.append(description)

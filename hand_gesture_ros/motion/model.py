@@ -14,7 +14,7 @@ from hand_gesture_ros.labels import NONE
 from hand_gesture_ros.model_file import ModelFile, Step, checking
 from hand_gesture_ros.motion import dtw, fhnn, rocket
 from hand_gesture_ros.motion.body_track import CHANNELS
-from hand_gesture_ros.motion.trajectory import POINTS
+from hand_gesture_ros.motion.trajectory import BOTH_ARMS_CHANNELS, ONE_ARM_CHANNELS, POINTS
 from hand_gesture_ros.settings import Settings, choose, complete
 
 MOTION_CLASSIFIERS = {
@@ -54,7 +54,11 @@ class MotionModel:
         with checking(path):
             model = cls(stored.labels, stored.steps["spotter"], stored.steps["classifier"])
             choose(MOTION_CLASSIFIERS, model.classifier.name, "motion classifier")
-            channels = choose({STROKES: 5, WINDOWS: CHANNELS}, model.spotter.name, "spotter")
+            channels = choose(
+                {STROKES: ONE_ARM_CHANNELS, WINDOWS: BOTH_ARMS_CHANNELS},
+                model.spotter.name,
+                "spotter",
+            )
             blank = np.zeros((1, POINTS, channels), np.float32)
             model.probabilities(blank).reshape(len(model.labels))
         return model

@@ -7,7 +7,8 @@ import numpy as np
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.classifiers.neural import softmax
 from hand_gesture_ros.model_file import Arrays
-from hand_gesture_ros.motion.trajectory import POINTS
+from hand_gesture_ros.motion.body_track import CHANNELS
+from hand_gesture_ros.motion.trajectory import BOTH_ARMS_CHANNELS, POINTS
 from hand_gesture_ros.settings import Count, Positive
 
 _TAPS = 5
@@ -21,10 +22,11 @@ _SHARPNESS = 9.0
 _CHUNK = 16
 
 
-def fit_rocket(x: Array, y: Array, *, kernels: Count = 1000, ridge: Positive = 0.3) -> Arrays:
+def fit_rocket(x: Array, y: Array, *, kernels: Count = 1000, ridge: Positive = 0.15) -> Arrays:
     """Random convolutions over wrists, elbows and trunk, into a linear classifier."""
     from sklearn.linear_model import Ridge
 
+    x = _enriched(x)
     rng, channels = np.random.default_rng(0), x.shape[2]
     shape = (len(_DILATIONS), _TAPS, channels, max(kernels // len(_DILATIONS), 1))
     weights = rng.normal(size=shape)
@@ -47,7 +49,23 @@ def fit_rocket(x: Array, y: Array, *, kernels: Count = 1000, ridge: Positive = 0
 
 
 def predict(arrays: Arrays, x: Array) -> Array:
-    return softmax(_SHARPNESS * (_features(arrays, x) @ arrays["weights"] + arrays["bias"]))
+    return softmax(
+        _SHARPNESS * (_features(arrays, _enriched(x)) @ arrays["weights"] + arrays["bias"])
+    )
+
+
+def _enriched(x: Array) -> Array:
+    """Adds what no linear kernel could find: distances, and the busier arm whichever it is."""
+    if x.shape[2] != BOTH_ARMS_CHANNELS:
+        return x
+    wrists, elbows, speeds = (
+        x[..., at : at + 6].reshape(-1, POINTS, 2, 3) for at in (0, 6, CHANNELS)
+    )
+    reach = np.linalg.norm(wrists, axis=3)
+    apart = np.linalg.norm(wrists[:, :, 0] - wrists[:, :, 1] * (-1, 1, 1) + (0.65, 0, 0), axis=2)
+    busier = (np.ptp(wrists, axis=1).sum(axis=2) + wrists[..., 1].mean(axis=1)).argmax(axis=1)
+    leading = [part[np.arange(len(x)), :, busier] for part in (wrists, elbows, speeds, reach)]
+    return np.dstack((x, reach, apart, *leading)).astype(np.float32)
 
 
 def _convolve(arrays: Arrays, x: Array) -> Array:

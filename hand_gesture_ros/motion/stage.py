@@ -31,7 +31,7 @@ class MotionStage:
     def _restart(self) -> None:
         self._body = BodyTrack()
         self._spotters: list[StrokeSpotter | WindowSpotter] = []
-        self._last_end = -math.inf
+        self._last: Motion | None = None
         self.pose: Pose | None = None
 
     @property
@@ -67,7 +67,7 @@ class MotionStage:
             found[0] = first.decide_now()
         for motion in filter(None, found):
             # Two arms, or two models, that see one movement give one message.
-            if motion.label in self.labels and self._last_end < (motion.start + motion.end) / 2:
-                self._last_end = motion.end
+            if motion.label in self.labels and not motion.overlaps(self._last):
+                self._last = motion
                 return motion
         return None

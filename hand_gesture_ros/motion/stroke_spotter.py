@@ -20,6 +20,7 @@ _HELD, _HOLD = ("arm_out_left", "arm_out_right", "raise_hand"), 0.75
 _RETURN_WITHIN = 1.5  # Seconds in which the next stroke may be just the way back.
 _OPPOSITES = ({"swipe_left", "swipe_right"}, {"swipe_up", "swipe_down"})
 _OTHER = {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT}
+_BEHIND = -0.33  # Arm lengths: no gesture goes there, but a confused tracker does.
 _CROUCH = 0.14  # Metres that the shoulders may rise or fall during a motion.
 
 
@@ -74,9 +75,12 @@ class StrokeSpotter:
         start, end = float(stroke.stamps[0]), float(stroke.stamps[-1])
         poses = [pose for pose in self._recent if pose.stamp >= start]
         channels = np.array([pose.channels for pose in poses])
-        _, rise, approach = np.ptp(channels[:, TRUNK], axis=0)
+        trunk = [pose.channels[TRUNK] for pose in self._recent if pose.stamp >= start - PAUSE]
+        _, rise, approach = np.ptp(trunk, axis=0)
         # Under a pitched camera, driving along moves the shoulders up the image too, but less.
         if rise > max(_CROUCH, 0.8 * approach) or np.mean([p.facing for p in poses]) < 0.8:
+            return None
+        if stroke.wrist[:, 2].min() < _BEHIND:
             return None
         other = channels[: len(stroke.stamps), WRISTS[_OTHER[side]]]
         paths = [one_arm(stroke.stamps[: len(w)], w) for w in (stroke.wrist, other)]

@@ -13,6 +13,7 @@ from hand_gesture_ros.arrays import Array
 PAUSE = 0.3  # Seconds of stillness that end a stroke.
 LONGEST = 4.0  # Seconds: a stroke that goes on is cut here.
 _FIRST_PAUSE = 0.1  # Enough after a break to tell that no stroke is half done.
+_DIP = 0.15  # Seconds for which a large circle may pass as low as a hanging arm.
 # In arm lengths.
 _STILL = 0.11
 _HANGING_BELOW = -0.78
@@ -31,6 +32,7 @@ class StrokeCutter:
         self._stamps: list[float] = []
         self._places: list[list[float]] = []
         self._rested = self._continued = False
+        self._raised = -math.inf
         self.moving = False
 
     def add(self, stamp: float, wrist: list[float]) -> Stroke | None:
@@ -39,7 +41,9 @@ class StrokeCutter:
         pause = PAUSE if self._rested else _FIRST_PAUSE
         since = bisect_right(self._stamps, stamp - pause + 1e-3) - 1
         still = since >= 0 and all(math.dist(wrist, p) < _STILL for p in self._places[since:])
-        resting = still or wrist[1] < _HANGING_BELOW
+        if wrist[1] > _HANGING_BELOW:
+            self._raised = stamp
+        resting = still or stamp - self._raised > _DIP
         overlong = stamp - self._stamps[0] > LONGEST
         if not (resting or overlong):
             self.moving = self._rested

@@ -5,9 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from hand_gesture_ros.arrays import Array
-from hand_gesture_ros.motion.body_track import BOTH_WRISTS, TRUNK
+from hand_gesture_ros.motion.body_track import BOTH_WRISTS, CHANNELS, TRUNK
 
 POINTS = 40
+ONE_ARM_CHANNELS, BOTH_ARMS_CHANNELS = 5, CHANNELS + 6
+_CENTRAL_DIFFERENCE = np.gradient(np.eye(POINTS, dtype=np.float32), axis=0)
 _STEPS = np.linspace(0, 1, POINTS)
 _LOW = -0.6  # Arm lengths: below this a wrist is only on its way up or down.
 
@@ -23,7 +25,7 @@ def resample(progress: Array, values: Array) -> Array:
 
 
 def one_arm(stamps: Array, wrist: Array) -> Array:
-    """(POINTS, 5): the wrist's path, the seconds taken so far, and the area swept so far.
+    """(POINTS, ONE_ARM_CHANNELS): the wrist's path, its pace, and the area swept so far.
 
     Points are spaced along the path, and closer where the hand is up, so that neither speed
     nor frame rate nor the way up from the hip shifts the stroke about.
@@ -36,17 +38,26 @@ def one_arm(stamps: Array, wrist: Array) -> Array:
     x, y = (path[:, :2] - path[:, :2].mean(axis=0)).T
     swept = np.append(0, (x[:-1] * y[1:] - x[1:] * y[:-1]).cumsum() / 2)
     # Seconds for each step rather than in all: a quick stroke then looks alike wherever it comes.
-    pace = np.log(np.gradient(path[:, 3]) * POINTS / max(float(travelled @ raised), 0.1) + 0.05)
+    pace = np.log(
+        _CENTRAL_DIFFERENCE @ path[:, 3] * POINTS / max(float(travelled @ raised), 0.1) + 0.05
+    )
     return np.column_stack((path[:, :3], pace / 3, np.tanh(swept))).astype(np.float32)
 
 
 def both_arms(stamps: Array, poses: Array) -> Array:
-    """(POINTS, CHANNELS), spaced half by time and half by how far the wrists have gone."""
-    travelled = np.linalg.norm(np.diff(poses[:, BOTH_WRISTS], axis=0), axis=1)
-    progress = np.append(0, travelled.cumsum()) / (travelled.sum() + 1)
-    path = resample(progress + (stamps - stamps[0]) / (stamps[-1] - stamps[0]), poses)
+    """(POINTS, BOTH_ARMS_CHANNELS): the pose, then each wrist's speed along each axis.
+
+    Points are spaced partly by time and partly by how far the wrists have gone. The speeds keep
+    a shake that is too quick for the points.
+    """
+    steps = np.abs(np.diff(poses[:, BOTH_WRISTS], axis=0, prepend=poses[:1, BOTH_WRISTS]))
+    travelled, elapsed = np.linalg.norm(steps, axis=1).cumsum(), stamps - stamps[0]
+    progress = 1.5 * travelled / (travelled[-1] + 1) + elapsed / elapsed[-1]
+    path = resample(progress, np.column_stack((poses, steps.cumsum(axis=0), elapsed)))
     path[:, TRUNK] = 2 * (path[:, TRUNK] - path[0, TRUNK])
-    return path
+    rates = _CENTRAL_DIFFERENCE @ path[:, CHANNELS:]
+    path[:, CHANNELS:-1] = np.sqrt(np.abs(rates[:, :-1]) / np.maximum(rates[:, -1:], 1e-4)) / 2
+    return path[:, :-1]
 
 
 def wrist_paths(trajectories: Array) -> Array:

@@ -69,10 +69,19 @@ def filled(message: Any, values: Any, place: str = "values") -> Any:
         elif isinstance(default, array.array | list) and isinstance(value, list):
             element = float if getattr(default, "typecode", "B") in "fd" else int
             element = str if "string" in known[name] else element
-            setattr(message, name, [_plain(element, each, where) for each in value])
+            _set(message, name, [_plain(element, each, where) for each in value], where)
         else:
-            setattr(message, name, _plain(type(default), value, where))
+            _set(message, name, _plain(type(default), value, where), where)
     return message
+
+
+def _set(message: Any, name: str, value: Any, place: str) -> None:
+    """Since Jazzy, messages no longer check their fields unless asked to."""
+    try:
+        type(message)(**{name: value}, **{"check_fields": True} if hasattr(message, "_check_fields") else {})
+    except (AssertionError, OverflowError, TypeError) as error:
+        raise InputError(f"{place} does not fit: {error}") from error
+    setattr(message, name, value)
 
 
 def _plain(kind: type, value: Any, place: str) -> Any:

@@ -17,6 +17,7 @@ from hand_gesture_ros.segmentation.networks import NEAREST, HandNetwork, Palm, R
 MOST_HANDS = 4
 LOWERED_PERIOD = 0.09  # Seconds between looks at a hand that is not being shown.
 _KEEP_PRESENCE = 0.5
+_STILL_SHOWN = 1.0  # A logit: it takes less to stay shown than to become so.
 _GRACE = 0.35  # Seconds for which a lost hand keeps its id.
 _UNSUPPORTED = 3  # Searches in a row that may miss a doubtful hand before it is dropped.
 _SAME_PLACE = 0.085  # Metres: two hands cannot be nearer.
@@ -42,6 +43,7 @@ class Track:
         if now > self.seen:
             step = (reading.hand.position - self.hand.position) / (now - self.seen)
             self._velocity = 0.3 * self._velocity + 0.6 * step
+        reading.hand.shown |= self.hand.shown and reading.shown > _STILL_SHOWN
         self.hand, self.shown, self.seen, self.visible = reading.hand, reading.shown, now, True
         self._right = 0.97 * self._right + 0.5 * reading.right
         if reading.hand.shown:

@@ -32,6 +32,7 @@ from hand_gesture_ros.segmentation.onnx_network import OnnxNetwork, logit, proba
 NEAREST, FURTHEST = 0.2, 4.6  # Metres at which hands and people are looked for.
 # A finger has to span a few pixels, and a Kinect blurs it away with distance.
 READABLE_DISTANCE, READABLE_PIXEL = 1.85, 0.0046
+PLAINLY_SHOWN = logit(0.96)  # A hand on a desk can look half shown, and must not become active.
 _MOST_PEAKS = 5
 _LEAST_HEAT = {BodyOutput.PALM: logit(0.2), BodyOutput.CHEST: logit(0.3)}
 _AROUND = np.ones((3, 3), np.uint8)
@@ -117,7 +118,7 @@ class HandNetwork:
             landmarks,
             output[HandOutput.EMBEDDING],
             probability(present) if z > NEAREST / 2 else 0.0,
-            shown > 0,
+            shown > PLAINLY_SHOWN,
             resolved and camera.sees_all(landmarks[2:]),
         )
         return Reading(hand, shown, right)

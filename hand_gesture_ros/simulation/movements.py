@@ -9,6 +9,7 @@ import numpy as np
 
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.labels import MOTIONS, NONE
+from hand_gesture_ros.simulation.geometry import across, unit
 from hand_gesture_ros.simulation.objects import Rng
 
 RIGHT_ARM_MOTIONS = tuple(label for label in MOTIONS if label != "arm_out_left")
@@ -59,10 +60,14 @@ class Movement:
         """Goes round an ellipse with these half-axes, from the present place at angle `phase`."""
         easing, growth = self.rng.uniform(0, 0.5), self.rng.uniform(-0.25, 0.2)
         drift = self.rng.normal(0, 0.05, 3)
+        # A to-and-fro swings about the elbow or the shoulder, so it rises at mid-stroke.
+        flatness = max(float(np.linalg.norm(first) - 2 * np.linalg.norm(second)), 0)
+        arch = across(self.place + (0, 0.4, 0), unit(first)) * flatness * self.rng.uniform(-0.1, 0.45)
 
         def offset(t: Array) -> Array:
             angle = phase + 2 * np.pi * cycles * (t + easing * (_ease(t) - t))
             orbit = (first * np.cos(angle) + second * np.sin(angle)) * (1 + growth * t) + drift * t
+            orbit += arch * (np.sin(angle) ** 2 - np.sin(phase) ** 2)
             return np.asarray(orbit - first * np.cos(phase) - second * np.sin(phase))
 
         self._add(cycles / rate, offset)
@@ -71,19 +76,19 @@ class Movement:
     def join(self, pause_chance: float = 0.25) -> None:
         """Flows into whatever comes next, or waits."""
         waits = self.rng.random() < pause_chance
-        self.end += self.rng.uniform(0.05, 0.7) if waits else self.rng.uniform(-0.22, 0.02)
+        self.end += self.rng.uniform(0.05, 0.7) if waits else self.rng.uniform(-0.3, 0.02)
 
     def mark(self, since: float | None = None) -> None:
         """Marks the latest step, or all from a time on, as the gesture."""
         self.core = (self._terms[-1][0] if since is None else since, self.end)
 
-    def finish(self, may_return: bool = True) -> None:
+    def finish(self) -> None:
         """Stays, goes back to the start, or lets the arm fall."""
         self.join(0.4)
         choice, hung = self.rng.random(), self.start[1] < -0.8
         if choice < (0.85 if hung else 0.25):
             self.reach(self.somewhere(_HANGING), self.rng.uniform(0.35, 0.9))
-        elif choice < 0.65 and may_return:
+        elif choice < 0.65:
             self.reach(self.start + self.rng.normal(0, 0.07, 3), self.rng.uniform(0.55, 1.3))
 
     def _add(self, seconds: float, term: Callable[[Array], Array]) -> None:
@@ -138,6 +143,9 @@ def _push(move: Movement) -> None:
     move.reach(aim / np.linalg.norm(aim) * rng.uniform(0.9, 1.1), rng.uniform(0.25, 0.6), bow=0)
     move.mark()
     move.end += rng.uniform(0, 0.3)
+    if rng.random() < 0.25:
+        move.join(0)
+        move.reach(drawn + rng.normal((0, -0.15, 0), 0.1))
     move.finish()
 
 
@@ -176,13 +184,13 @@ def _to_and_fro(
 
 def _circle(turning: int) -> Callable[[Movement], None]:
     def perform(move: Movement) -> None:
-        rng, radius = move.rng, move.rng.uniform(0.2, 0.62)
-        across = radius * np.array([turning * rng.uniform(0.75, 1.2), *rng.normal(0, 0.15, 2)])
+        rng, radius = move.rng, move.rng.uniform(0.2, 0.72)
+        sideways = radius * np.array([turning * rng.uniform(0.75, 1.2), *rng.normal(0, 0.15, 2)])
         up = radius * np.array([rng.normal(0, 0.12), rng.uniform(0.8, 1.2), rng.normal(0, 0.2)])
-        centre = move.somewhere(((-0.25, max(radius - 0.62, -0.3), 0.5), (0.4, 0.4, 0.85)))
+        centre = move.somewhere(((-0.25, max(radius - 0.8, -0.3), 0.5), (0.4, 0.4, 0.85)))
         cycles = rng.uniform(1, 1.4) if rng.random() < 0.4 else rng.uniform(1.4, 3.1)
         rate = max(rng.uniform(0.5, 2.1), cycles / 3)
-        _repeat(move, centre, up, across, cycles, rate, rng.uniform(0, 2 * np.pi))
+        _repeat(move, centre, up, sideways, cycles, rate, rng.uniform(0, 2 * np.pi))
 
     return perform
 
@@ -216,13 +224,13 @@ def _everyday(move: Movement) -> None:
         move.reach(aim / np.linalg.norm(aim) * rng.uniform(0.85, 1.05), bow=rng.uniform(0.75, 1.1))
         move.end += rng.uniform(0, 1)
         move.reach(move.somewhere(_HANGING), bow=rng.uniform(0.5, 1.1))
-    elif kind < 0.55:  # Walking and running.
-        half = move.somewhere(((-0.3, 0.05, 0.08), (0.05, 0.45, 0.4)))
+    elif kind < 0.6:  # Walking and running.
+        half = move.somewhere(((-0.35, 0.05, 0.08), (0.05, 0.55, 0.42)))
         centre = move.somewhere(((-0.15, -0.85, 0.05), (0.2, -0.35, 0.45)))
         move.reach(centre + half)
-        move.swing(half, rng.normal(0, 0.06, 3), rng.uniform(1, 5), rng.uniform(0.8, 2.6), 0)
+        move.swing(half, rng.normal(0, 0.1, 3), rng.uniform(1, 5), rng.uniform(0.8, 2.8), 0)
         move.reach(move.somewhere(_HANGING))
-    elif kind < 0.75:  # Working at waist height.
+    elif kind < 0.77:  # Working at waist height.
         for _ in range(rng.integers(1, 5)):
             move.reach(move.somewhere(_WAIST))
             move.join(0.4)
@@ -253,13 +261,13 @@ _PERFORMERS: dict[str, Callable[[Movement], None]] = {
     "push": _push,
     "wave": _to_and_fro(
         ((-0.15, -0.15, 0.2), (0.6, 0.8, 0.85)),
-        ((0.12, -0.06, -0.08), (0.55, 0.06, 0.08)),
-        (1.1, 3.1),
+        ((0.12, -0.06, -0.08), (0.62, 0.06, 0.1)),
+        (1.1, 3.3),
     ),
     "circle_cw": _circle(1),
     "circle_ccw": _circle(-1),
     "arm_out_right": _hold(((0.85, -0.25, -0.15), (1.1, 0.25, 0.35))),
-    "raise_hand": _hold(((-0.15, 0.8, -0.05), (0.4, 1.1, 0.42))),
+    "raise_hand": _hold(((-0.15, 0.74, -0.05), (0.45, 1.1, 0.5))),
     "slow_down": _to_and_fro(
         ((0.55, -0.4, 0), (0.95, 0.1, 0.6)), ((-0.03, 0.14, -0.04), (0.1, 0.36, 0.04)), (0.9, 2.2)
     ),

@@ -104,6 +104,9 @@ class Actor:
         self._steps.append(_Step(name, self.seconds, place, shape, move))
         self.seconds += seconds
 
+    def at_chest_height(self) -> Viewpoint:
+        return Viewpoint(height=self._person.chest_height)
+
     def figure(self, time: float) -> Figure:
         """The script repeats."""
         index = max(i for i, step in enumerate(self._steps) if step.begins <= time % self.seconds)

@@ -7,11 +7,11 @@ import math
 import numpy as np
 
 from hand_gesture_ros.frames.frame import follows
-from hand_gesture_ros.skeleton.joints import Skeleton
+from hand_gesture_ros.skeleton.joints import LEFT_SHOULDER, RIGHT_SHOULDER, Skeleton
 
 LONGEST_BRIDGE = 0.2  # Seconds for which a lost joint stays where it was.
 _RESTING_CUTOFF, _CUTOFF_PER_SPEED = 1.5, 9.0  # Hertz, and hertz for each metre a second.
-_LEAP = 0.6  # Metres between frames: no arm does that.
+_LEAP = 0.45  # Metres between frames: a shoulder that does that is somebody else's.
 
 
 class SkeletonSmoother:
@@ -37,7 +37,7 @@ class SkeletonSmoother:
     def _blend(self, last: Skeleton, new: Skeleton, now: float, step: float) -> Skeleton | None:
         change = new.points - last.points
         distance = np.sqrt((change * change).sum(axis=1))
-        self.broke = bool((distance > max(_LEAP, 5 * step)).any())
+        self.broke = bool((distance[[LEFT_SHOULDER, RIGHT_SHOULDER]] > max(_LEAP, 3 * step)).any())
         cutoff = _RESTING_CUTOFF + _CUTOFF_PER_SPEED / step * distance
         points = new.points - change / (1 + 2 * math.pi * step * cutoff)[:, None]
         if not math.isnan(distance.sum()):

@@ -1,0 +1,169 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from messages import BagBuilder, compressed_depth, image
+from simulated import SMALL, as_color, film, still
+
+from hand_gesture_ros.cameras import PRESETS
+from hand_gesture_ros.frames.camera import Camera
+from hand_gesture_ros.frames.pairing import info_topic
+
+SCRIPT, DEPTH, START = "five:0.6 two:0.6", "/camera/depth/image_raw", 1_700_000_000
+
+
+def write(path, storage="sqlite3", topic=DEPTH, encode=lambda d: image(d, "16UC1"), labels=True):
+    with BagBuilder(path, storage) as bag:
+        for number, frame in enumerate(film(SCRIPT)):
+            if labels and number in (0, 18, 22):
+                bag.text(
+                    "/label", START + frame.stamp - 0.001, {0: "five", 18: "", 22: "Two"}[number]
+                )
+            bag.image(topic, START + frame.stamp, encode(frame.depth))
+            bag.info(info_topic(topic), START + frame.stamp + 0.001, SMALL)
+    return bag.path
+
+
+def score(cli, *words):
+    status, output, messages = cli("evaluate", *words, "--json")
+    assert not status, messages
+    return json.loads(output)
+
+
+@pytest.mark.parametrize("storage", ["sqlite3", "mcap", "ros1"])
+@pytest.mark.parametrize("compressed", [False, True])
+def test_every_kind_of_bag_is_scored_against_its_label_topic(cli, tmp_path, storage, compressed):
+    packed = {"topic": f"{DEPTH}/compressedDepth", "encode": compressed_depth} if compressed else {}
+    result = score(cli, write(tmp_path / "bag", storage, **packed))
+    assert (result["samples"], result["accuracy"], result["recall"], result["false_alarms"]) == (
+        32,
+        1,
+        1,
+        0,
+    )
+    assert result["median_delay"] == pytest.approx(0.07, abs=0.05)
+
+
+def test_labels_may_come_from_a_table_and_the_report_has_a_timeline(cli, tmp_path):
+    bag = write(tmp_path / "odd #1?", "mcap", labels=False)
+    assert "has no labels" in cli("evaluate", bag)[2]
+    (tmp_path / "l.csv").write_text("Start;End;Label;Subject\n0;0,5;five;Ann\n0,8;1,2;one;Ann\n")
+    result = score(cli, bag, "--labels", tmp_path / "l.csv", "--report", tmp_path / "r.html")
+    assert (result["confusion"], result["false_alarms"]) == (
+        {"five": {"five": 15}, "one": {"two": 12}},
+        1,
+    )
+    assert 'class="lane"' in (tmp_path / "r.html").read_text()
+
+
+def test_several_bags_make_one_data_set(cli, tmp_path):
+    for name in ("a", "b"):
+        write(tmp_path / "bags" / name, labels=False)
+        (tmp_path / "bags" / f"{name}.csv").write_text(
+            f"start,end,label,subject\n0,.6,open,{name}\n.75,2,v,{name}\n"
+        )
+    output = cli(
+        "compare",
+        tmp_path / "bags",
+        "--features",
+        "learned",
+        "--classifiers",
+        "svm",
+        "--jobs",
+        1,
+        "--json",
+    )[1]
+    assert json.loads(output)["results"][0]["by_subject"] == {"a": 1, "b": 1}
+
+
+def test_a_choice_of_topics_is_listed_and_infrared_is_no_choice(cli, tmp_path):
+    wide = Camera.centred(848, 480, 425)
+    topic = "/" + PRESETS["realsense"].depth
+    for name, other in (("one", "/camera/ir/image_raw"), ("two", "/other/depth")):
+        with BagBuilder(tmp_path / name) as bag:
+            bag.image(topic, 1, image(still("five", camera=wide), "16UC1"))
+            bag.info(info_topic(topic), 1.01, wide)
+            bag.image(other, 1, image(still("one"), "mono16"))
+    assert f"--depth-topic: {topic}, /other/depth" in cli("recognize", tmp_path / "two")[2]
+    for words in ((tmp_path / "one",), (tmp_path / "two", "--depth-topic", topic)):
+        assert json.loads(cli("recognize", *words, "--json")[1])["position"][2] == pytest.approx(
+            0.97, abs=0.05
+        )
+
+
+@pytest.mark.parametrize("color_stamp", [lambda t: t + 0.015, lambda t: 0])
+def test_colour_pairs_with_depth_whatever_its_stamps(cli, posture_set, tmp_path, color_stamp):
+    cli(
+        "train",
+        posture_set,
+        "-o",
+        tmp_path / "m",
+        "--segmenter",
+        "network",
+        "--settings",
+        "image.color=true",
+    )
+    with BagBuilder(tmp_path / "bag") as bag:
+        for time in (1 + n / 30 for n in range(8)):
+            bag.image(DEPTH, time, image(still("two"), "16UC1"))
+            bag.image(
+                "/camera/rgb/image_raw",
+                time + 0.015,
+                image(as_color(still("two")), "rgb8"),
+                color_stamp(time),
+            )
+    assert (
+        cli("recognize", tmp_path / "bag", "--model", tmp_path / "m")[1].splitlines()[-1].split()[3]
+        == "two"
+    )
+
+
+@pytest.mark.parametrize("storage", ["sqlite3", "mcap", "ros1"])
+def test_a_bag_cut_short_gets_one_line_and_is_not_changed(cli, tmp_path, storage):
+    bag = write(tmp_path / "bag", storage)
+    file = bag if bag.is_file() else max(bag.iterdir(), key=lambda path: path.stat().st_size)
+    file.write_bytes(half := file.read_bytes()[: file.stat().st_size // 2])
+    status, _, messages = cli("recognize", bag)
+    assert status and "repair a copy" in messages and len(messages.splitlines()) == 1
+    assert file.read_bytes() == half
+
+
+def test_a_bag_without_its_metadata_is_read(cli, tmp_path):
+    (write(tmp_path / "bag") / "metadata.yaml").unlink()
+    assert score(cli, tmp_path / "bag")["samples"] == 32
+
+
+def test_depth_in_the_wrong_units_is_named_once(cli, tmp_path):
+    messages = cli(
+        "recognize", write(tmp_path / "bag", encode=lambda depth: image(depth * 10, "mono16"))
+    )[2]
+    assert "Check the units" in messages and len(messages.splitlines()) == 1
+
+
+def test_recorded_gestures_are_scored_from_a_humble_bag_without_definitions(cli, tmp_path):
+    serialization = pytest.importorskip("rclpy.serialization")
+    from hand_gesture_ros.msg import GestureStamped
+
+    bag = write(tmp_path / "bag")
+    (bag / "metadata.yaml").unlink()
+    with closing(sqlite3.connect(bag / "bag.db3")) as database:
+        database.executescript(
+            "DROP TABLE message_definitions; UPDATE schema SET schema_version = 3"
+        )
+        database.execute(
+            "INSERT INTO topics VALUES (9, '/gesture', 'hand_gesture_ros/msg/GestureStamped', 'cdr', '', '')"
+        )
+        for number in range(36):
+            message = GestureStamped(label="five", confidence=0.9)
+            message.header.frame_id = "x" * number
+            row = (
+                round((START + number / 30 + 0.004) * 1e9),
+                serialization.serialize_message(message),
+            )
+            database.execute(
+                "INSERT INTO messages (topic_id, timestamp, data) VALUES (9, ?, ?)", row
+            )
+        database.commit()
+    assert score(cli, bag, "--recorded")["confusion"] == {"five": {"five": 18}, "two": {"five": 14}}
+    assert score(cli, bag)["accuracy"] == 1
