@@ -23,7 +23,7 @@ foreach(node
   kinect_driver simulated_camera player segmentation feature_extractor classifier
   skeleton_tracker visualizer dashboard teleop watchdog simulated_robot
 )
-  configure_file(scripts/node.in nodes/${node} @ONLY)
+  configure_file(scripts/node.in nodes/${node} @ONLY)  # It keeps the template's permissions.
   install(PROGRAMS ${PROJECT_BINARY_DIR}/nodes/${node} DESTINATION lib/${PROJECT_NAME})
 endforeach()
 install(PROGRAMS scripts/hand-gesture DESTINATION bin)

@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import subprocess
+import sys
 import tarfile
 import tempfile
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from hand_gesture_ros.segmentation.table import SegmentationStage
 from hand_gesture_ros.segmentation.view import Needs
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+sys.path.append(str(REPOSITORY / "test"))  # The live graph's harness, and message builders.
 _SCRATCH = tempfile.TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
 COMPLAINTS = Complaints(print)
@@ -37,6 +40,15 @@ def run(description: str | None, *parts: Callable[[Path], None]) -> None:
     for name in arguments.only:
         print(f"\n## {name}", flush=True)
         by_name[name](arguments.data.resolve())
+
+
+def mediapipe_python() -> Path:
+    """MediaPipe pins its own libraries, so it gets an environment of its own."""
+    folder = REPOSITORY / ".venv-mediapipe"
+    if not list(folder.glob("lib/*/site-packages/mediapipe")):
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", "mediapipe==0.10.21"], check=True)
+    return folder / "bin/python"
 
 
 def unpacked_dump(data: Path) -> Path:

@@ -1,9 +1,8 @@
 """Switches a lamp by hand. Run it beside kinect.launch.py."""
 
 import rclpy
-from std_msgs.msg import Bool
-
 from hand_gesture_ros.msg import GestureStamped
+from std_msgs.msg import Bool
 
 SWITCHES = {"thumb_up": True, "thumb_down": False}
 

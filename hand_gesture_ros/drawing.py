@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from hand_gesture_ros.skeleton.joints import Skeleton
 
 Color = tuple[int, int, int]
 ACTIVE, OTHER, ARMS, TRAIL = (64, 255, 160), (150, 170, 190), (255, 190, 70), (255, 110, 190)
-_NO_READING = (14, 17, 22)
+_NO_READING, _FIGURE = (14, 17, 22), (52, 62, 78)
 _ARM_BONES = ((0, 1), (1, 2), (3, 4), (4, 5), (0, 3))
 _WIDTH, THUMBNAIL = 640, 112
 
@@ -87,16 +88,28 @@ def thumbnail(subject: Hand | Frame) -> Array:
 
 
 def path_picture(trajectory: Array) -> Array:
-    """The wrists' paths as the operator would see them in a mirror, brightening as they go."""
-    picture = np.full((THUMBNAIL, THUMBNAIL, 3), _NO_READING, np.uint8)
-    for path, sign, color in zip(
-        wrist_paths(trajectory[None])[0], (1, -1), (ACTIVE, ARMS), strict=False
-    ):
-        points = ((path[:, :2] + (0.35, 0)) * (sign, -1) * 0.34 + 0.5).clip(-1, 2) * THUMBNAIL
-        corners = [tuple(point) for point in points.astype(int).tolist()]
+    """The wrists' paths over a figure: as in a mirror, or side-on if they run forwards."""
+    side = 2 * THUMBNAIL
+    picture, paths = (
+        np.full((side, side, 3), _NO_READING, np.uint8),
+        wrist_paths(trajectory[None])[0],
+    )
+    from_side = np.ptp(paths[0], axis=0).argmax() == 2
+
+    def pixel(x: float, y: float) -> tuple[int, int]:
+        column, row = np.clip((0.5 + 0.33 * (x - 0.4 * from_side), 0.5 - 0.33 * y), -1, 2) * side
+        return int(column), int(row)
+
+    half = 0.15 if from_side else 0.33
+    cv2.circle(picture, pixel(0, 0.42), side // 14, _FIGURE, cv2.FILLED, cv2.LINE_AA)
+    cv2.rectangle(picture, pixel(-half, 0.1), pixel(half, -1.1), _FIGURE, cv2.FILLED)
+    for path, sign, color in zip(paths, (1, -1), (ACTIVE, ARMS), strict=False):
+        corners = [pixel(z if from_side else sign * (x + half), y) for x, y, z in path.tolist()]
         for step in range(1, len(corners)):
-            faded = [channel * (0.3 + 0.7 * step / len(corners)) for channel in color]
-            cv2.line(picture, corners[step - 1], corners[step], faded, 2, cv2.LINE_AA)
+            faded = [channel * (0.45 + 0.55 * step / len(corners)) for channel in color]
+            cv2.line(picture, corners[step - 1], corners[step], faded, 3, cv2.LINE_AA)
+        if tails := [corner for corner in corners if math.dist(corner, corners[-1]) > 12]:
+            cv2.arrowedLine(picture, tails[-1], corners[-1], color, 3, cv2.LINE_AA, tipLength=0.9)
     return picture
 
 

@@ -1,4 +1,4 @@
-"""The live graph as data. The launch files, `hand-gesture run` and the tests all start from here."""
+"""The live graph as data. The launch files, `hand-gesture run` and the tests all read it."""
 
 from __future__ import annotations
 

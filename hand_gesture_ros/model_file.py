@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -109,5 +110,7 @@ _DAMAGE = (
     TypeError,
     AttributeError,
     RuntimeError,
+    SyntaxError,
+    TokenError,
     MemoryError,
 )

@@ -12,6 +12,6 @@ def progress(things: Iterable[Thing], title: str, total: int | None = None) -> I
     from tqdm import tqdm
 
     if sys.stderr.isatty():
-        return tqdm(things, title, total, leave=False, delay=1)  # type: ignore[no-any-return]
+        return tqdm(things, title, total, leave=False, delay=1)
     line = "{desc}: {n_fmt} of {total_fmt}, {remaining} left\n"
-    return tqdm(things, title, total, delay=4, mininterval=4, bar_format=line)  # type: ignore[no-any-return]
+    return tqdm(things, title, total, delay=4, mininterval=4, bar_format=line)

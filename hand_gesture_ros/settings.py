@@ -75,6 +75,7 @@ def convert(name: str, value: Any, kind: type, hint: Any = None) -> Any:
     for limits in get_args(hint)[1:]:
         if not limits.least <= converted <= limits.most:
             raise InputError(
-                f"{name} is {value!r}, but must be {number} from {limits.least:g} to {limits.most:g}"
+                f"{name} is {value!r}, but must be {number} "
+                f"from {limits.least:g} to {limits.most:g}"
             )
     return converted

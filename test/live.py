@@ -14,6 +14,7 @@ from pathlib import Path
 import rclpy
 from ament_index_python import get_package_prefix
 from geometry_msgs.msg import Point
+from hand_gesture_ros.msg import GestureStamped
 from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.parameter import Parameter
@@ -23,7 +24,6 @@ from sensor_msgs.msg import CameraInfo, Image
 from hand_gesture_ros.cameras import DEPTH_TOPIC
 from hand_gesture_ros.frames.pairing import info_topic
 from hand_gesture_ros.graph import Graph, NodeSpec, Setup, recognition_graph
-from hand_gesture_ros.msg import GestureStamped
 from hand_gesture_ros.nodes.base import NEWEST
 from hand_gesture_ros.nodes.messages import camera_info, header_at, image_message
 from hand_gesture_ros.nodes.process import apply_transport_profile, ros_arguments
@@ -236,10 +236,18 @@ class Puppet:
     """Publishes `label` on `gesture`, as recognition would; None is silence."""
 
     def __init__(self, node):
-        self.publisher, self.label, self.stamp = node.create_publisher(GestureStamped, "gesture", NEWEST), None, time.time
+        self.publisher, self.label, self.stamp = (
+            node.create_publisher(GestureStamped, "gesture", NEWEST),
+            None,
+            time.time,
+        )
         self.position = Point()
 
     def send(self):
         if label := self.label:
             header = header_at(self.stamp(), "optical")
-            self.publisher.publish(GestureStamped(header=header, label=label, confidence=0.9, track_id=1, position=self.position))
+            self.publisher.publish(
+                GestureStamped(
+                    header=header, label=label, confidence=0.9, track_id=1, position=self.position
+                )
+            )

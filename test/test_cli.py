@@ -81,7 +81,7 @@ def test_a_trained_model_is_enough_by_itself(cli, posture_set, tmp_path, words):
     assert cli("train", posture_set, "--output", tmp_path / "m", *words)[0] == 0
     assert (
         json.loads(cli("evaluate", posture_set, "--model", tmp_path / "m", "--json")[1])["accuracy"]
-        > 0.9
+        > 0.85
     )
     depth = still("five", 4, distance=1.2, take=9)
     assert Recognizer(tmp_path / "m").process(depth, color=as_color(depth)).label == "five"

@@ -16,23 +16,43 @@ RATE = 15
 
 def commands(studio, seconds, viewpoint_at):
     recognizer = Recognizer(motions=True)
-    controller = Controller(load_config(CONFIG / "teleop_base.yaml", dict.fromkeys(POSTURES, "posture")))
+    controller = Controller(
+        load_config(CONFIG / "teleop_base.yaml", dict.fromkeys(POSTURES, "posture"))
+    )
     for now in np.arange(0, seconds - 0.01, 1 / RATE).tolist():
         result = recognizer.process_frame(studio.frame(now, viewpoint_at(now)))
         hand = next(hand for hand in result.hands if hand.active)
-        seen = Sighting(result.label, result.confidence, now, 0, hand.track_id, hand.operator_id, body_offset=hand.body_offset)
+        seen = Sighting(
+            result.label,
+            result.confidence,
+            now,
+            0,
+            hand.track_id,
+            hand.operator_id,
+            body_offset=hand.body_offset,
+        )
         controller.see_posture(seen, now)
         yield now, controller.command(now), controller.state
 
 
 def test_the_robot_drives_a_square_while_a_bystander_gestures():
     quarter_turn = np.pi / 2 / 0.8 + 0.34  # Seconds, with the change of posture and the ramp.
-    operator = Actor("thumb_up:1.6 " + f"one:1.6 l_shape:{quarter_turn} " * 4, x=0.35, distance=1.45)
+    operator = Actor(
+        "thumb_up:1.6 " + f"one:1.6 l_shape:{quarter_turn} " * 4, x=0.35, distance=1.45
+    )
     bystander = Actor("rest:1 thumb_up:2 two:2 shaka:2 five:1", x=-0.35, distance=1.4, seed=4)
-    sent = [v for now, v, _ in commands(Studio(operator, bystander), operator.seconds, lambda _: operator.at_chest_height()) if now > 1.5]
+    sent = [
+        v
+        for now, v, _ in commands(
+            Studio(operator, bystander), operator.seconds, lambda _: operator.at_chest_height()
+        )
+        if now > 1.5
+    ]
     assert all(velocity is not None for velocity in sent)
     velocities = np.array(sent)
-    phases = [phase for phase, _ in groupby(tuple(np.sign(v[[0, 3]])) for v in velocities if v.any())]
+    phases = [
+        phase for phase, _ in groupby(tuple(np.sign(v[[0, 3]])) for v in velocities if v.any())
+    ]
     assert phases == [(1, 0), (0, 1)] * 4
     heading = velocities[:, 3].cumsum() / RATE
     path = (velocities[:, 0] * np.exp(1j * heading)).cumsum() / RATE
@@ -46,8 +66,14 @@ def test_a_still_operator_commands_nothing_from_a_moving_camera_but_a_moved_fist
 
     def carried(now):
         t = np.clip(now - 2.2, 0, 4)
-        return Viewpoint(x=0.25 * np.sin(t), z=0.2 * np.sin(1.3 * t), yaw=9 * np.sin(2 * t), height=height)
+        return Viewpoint(
+            x=0.25 * np.sin(t), z=0.2 * np.sin(1.3 * t), yaw=9 * np.sin(2 * t), height=height
+        )
 
     log = list(commands(Studio(operator), operator.seconds, carried))
-    assert all(state == State.ENGAGED and not velocity.any() for now, velocity, state in log if 2.2 < now < 6.5)
+    assert all(
+        state == State.ENGAGED and not velocity.any()
+        for now, velocity, state in log
+        if 2.2 < now < 6.5
+    )
     assert log[-1][1][0] > 0.05

@@ -3,12 +3,12 @@ import random
 
 import numpy as np
 import pytest
+from paths import CONFIG
 
 from hand_gesture_ros.control.config import load_config
 from hand_gesture_ros.control.controller import ZEROS_FOR, Controller, Reason, Sighting, State
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.labels import MOTIONS, POSTURES
-from paths import CONFIG
 
 KINDS = dict.fromkeys(POSTURES, "posture") | dict.fromkeys(MOTIONS, "motion")
 BASE = (CONFIG / "teleop_base.yaml").read_text()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hand_gesture_ros.msg import GestureStamped
 from live import fakenect_environment, wait_for
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from simulated import as_color, require, still
@@ -14,18 +15,25 @@ from hand_gesture_ros.frames.decoding import decode_color, decode_depth, seconds
 from hand_gesture_ros.frames.fakenect import write_dump
 from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.frames.usb import kinect_access
-from hand_gesture_ros.msg import GestureStamped
 
 
 def test_a_fakenect_dump_goes_through_four_processes_to_gesture(ros, tmp_path):
     depth, color = still("love_you"), as_color(still("love_you"))
-    write_dump(tmp_path / "dump", (Frame(depth, None if n % 5 else color, stamp=70 + n / 30) for n in range(90)))
+    write_dump(
+        tmp_path / "dump",
+        (Frame(depth, None if n % 5 else color, stamp=70 + n / 30) for n in range(90)),
+    )
     environment = require(fakenect_environment(tmp_path / "dump"), "fakenect")
     gestures, colors = ros.listen(GestureStamped, "gesture"), ros.listen(Image, COLOR_TOPIC)
     infos = ros.listen(CameraInfo, "camera/depth/camera_info")
     packed = ros.listen(CompressedImage, f"{DEPTH_TOPIC}/compressedDepth")
     ros.start_graph()
-    wait_for(lambda: ros.node.count_publishers(f"{ros.namespace}/gesture") and ros.node.count_subscribers(f"{ros.namespace}/{DEPTH_TOPIC}"))
+    wait_for(
+        lambda: (
+            ros.node.count_publishers(f"{ros.namespace}/gesture")
+            and ros.node.count_subscribers(f"{ros.namespace}/{DEPTH_TOPIC}")
+        )
+    )
     driver = ros.start("kinect_driver", environment)
     driver.says("unplugged")
     assert gestures.labels().count("love_you") > 60
@@ -33,7 +41,11 @@ def test_a_fakenect_dump_goes_through_four_processes_to_gesture(ros, tmp_path):
     stamps = [seconds(message.header.stamp) for message in gestures]
     assert np.median(np.diff(stamps)) == pytest.approx(1 / 30, abs=0.003)
     assert abs(time.time() - stamps[-1]) < 5
-    assert gestures[-1].header.frame_id == infos[-1].header.frame_id == f"{ros.namespace[1:]}/camera_depth_optical_frame"
+    assert (
+        gestures[-1].header.frame_id
+        == infos[-1].header.frame_id
+        == f"{ros.namespace[1:]}/camera_depth_optical_frame"
+    )
     assert (decode_color(colors[-1]) == color).all()
     assert np.percentile(np.abs(decode_depth(packed[-1]) - depth.astype(int)), 99) < 25
     assert driver.stop() == 0
@@ -41,17 +53,32 @@ def test_a_fakenect_dump_goes_through_four_processes_to_gesture(ros, tmp_path):
 
 @pytest.fixture
 def stub(ros, tmp_path):
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", tmp_path / "stub.so", Path(__file__).with_name("stub_freenect.c")], check=True)
+    subprocess.run(
+        [
+            "cc",
+            "-shared",
+            "-fPIC",
+            "-o",
+            tmp_path / "stub.so",
+            Path(__file__).with_name("stub_freenect.c"),
+        ],
+        check=True,
+    )
 
     def start(state):
         (tmp_path / "state").write_text(state)
-        return ros.start("kinect_driver", {"STUB": str(tmp_path)}, library=str(tmp_path / "stub.so"))
+        return ros.start(
+            "kinect_driver", {"STUB": str(tmp_path)}, library=str(tmp_path / "stub.so")
+        )
 
     return start
 
 
 def test_the_driver_waits_explains_and_reconnects(ros, stub, tmp_path):
-    images, infos = ros.listen(Image, DEPTH_TOPIC), ros.listen(CameraInfo, "camera/depth/camera_info")
+    images, infos = (
+        ros.listen(Image, DEPTH_TOPIC),
+        ros.listen(CameraInfo, "camera/depth/camera_info"),
+    )
     driver, state = stub("absent"), tmp_path / "state"
     driver.says("no Kinect found")
     state.write_text("denied")
@@ -74,12 +101,22 @@ def test_a_signal_closes_the_device(ros, stub, tmp_path, number):
     images, driver = ros.listen(Image, DEPTH_TOPIC), stub("present")
     wait_for(lambda: images)
     assert driver.stop(number) == 0
-    assert (tmp_path / "calls").read_text().split() == ["stop_video", "stop_depth", "close_device", "shutdown"]
+    assert (tmp_path / "calls").read_text().split() == [
+        "stop_video",
+        "stop_depth",
+        "close_device",
+        "shutdown",
+    ]
 
 
 def test_kinects_are_found_in_sysfs(tmp_path):
     for name, product in (("1-1", "02ae"), ("1-2", "02b0")):
         (device := tmp_path / "sys/bus/usb/devices" / name).mkdir(parents=True)
-        for file, text in {"idVendor": "045e", "idProduct": product, "busnum": 1, "devnum": 7}.items():
+        for file, text in {
+            "idVendor": "045e",
+            "idProduct": product,
+            "busnum": 1,
+            "devnum": 7,
+        }.items():
             (device / file).write_text(f"{text}\n")
     assert kinect_access(tmp_path) == {tmp_path / "dev/bus/usb/001/007": False}

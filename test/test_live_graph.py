@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
+from hand_gesture_ros.msg import GestureEvent, GestureStamped
 from live import POSTURE_NODES, Harness, repeating, wait_for
 from paths import REPOSITORY
 from sensor_msgs.msg import Image
@@ -18,7 +19,6 @@ from hand_gesture_ros.cameras import COLOR_TOPIC, PRESETS
 from hand_gesture_ros.features.table import FEATURES
 from hand_gesture_ros.frames.camera import KINECT, Camera
 from hand_gesture_ros.frames.decoding import decode_color, seconds
-from hand_gesture_ros.msg import GestureEvent, GestureStamped
 from hand_gesture_ros.nodes.base import EVENTS
 from hand_gesture_ros.nodes.camera_input import BEST_EFFORT
 from hand_gesture_ros.nodes.messages import header_at, point, skeleton_to_message
@@ -28,43 +28,88 @@ from hand_gesture_ros.skeleton.joints import Skeleton
 
 
 def test_the_whole_graph_publishes_everything_and_lives_through_bad_frames(ros):
-    gestures, events = ros.listen(GestureStamped, "gesture"), ros.listen(GestureEvent, "gesture/events")
-    rays, skeletons = ros.listen(PoseStamped, "gesture/pointing"), ros.listen(msg.Skeleton, "skeleton")
+    gestures, events = (
+        ros.listen(GestureStamped, "gesture"),
+        ros.listen(GestureEvent, "gesture/events"),
+    )
+    rays, skeletons = (
+        ros.listen(PoseStamped, "gesture/pointing"),
+        ros.listen(msg.Skeleton, "skeleton"),
+    )
     diagnostics, lamp = ros.listen(DiagnosticArray, "/diagnostics"), ros.listen(Bool, "lamp")
     ros.start_graph(only=None, options=Options())
-    ros.python(REPOSITORY / "examples/controller.py", "--ros-args", "-r", f"__ns:={ros.namespace}", allow_traceback=True)
+    ros.python(
+        REPOSITORY / "examples/controller.py",
+        "--ros-args",
+        "-r",
+        f"__ns:={ros.namespace}",
+        allow_traceback=True,
+    )
     camera, segmentation = ros.camera(intrinsics=KINECT), ros.children["segmentation"]
     segmentation.says("no images arrive")
     with camera.showing(still("one")):
         one = gestures.wait_for_label("one")
-        assert (one.hand, one.has_body_offset, one.header.frame_id) == (one.HAND_RIGHT, True, "optical")
+        assert (one.hand, one.has_body_offset, one.header.frame_id) == (
+            one.HAND_RIGHT,
+            True,
+            "optical",
+        )
         assert min(abs(seconds(one.header.stamp) - stamp) for stamp in camera.stamps) < 1e-6
-        assert one.position.z == pytest.approx(Recognizer().process(still("one")).position[2], abs=0.01)
+        assert one.position.z == pytest.approx(
+            Recognizer().process(still("one")).position[2], abs=0.01
+        )
         assert wait_for(lambda: rays)[-1].pose.position.y < one.position.y - 0.05
         assert len(wait_for(lambda: skeletons)[-1].joints) == 6
 
-        pictures, markers = ros.listen(Image, "gesture/debug_image"), ros.listen(MarkerArray, "gesture/markers")
+        pictures, markers = (
+            ros.listen(Image, "gesture/debug_image"),
+            ros.listen(MarkerArray, "gesture/markers"),
+        )
         assert (decode_color(wait_for(lambda: pictures)[-1]) == (64, 255, 160)).all(axis=2).any()
-        wait_for(lambda: markers and {"label", "arms"} < {marker.ns for marker in markers[-1].markers})
+        wait_for(
+            lambda: markers and {"label", "arms"} < {marker.ns for marker in markers[-1].markers}
+        )
 
         camera.pixels = still("thumb_up")
         assert wait_for(lambda: lamp)[-1].data
         names = {f"{ros.namespace}/{name}" for name in (*POSTURE_NODES, "skeleton_tracker")}
-        wait_for(lambda: names <= {s.name for d in diagnostics[:] for s in d.status if float(s.values[0].value) > 10})
+        wait_for(
+            lambda: (
+                names
+                <= {
+                    s.name
+                    for d in diagnostics[:]
+                    for s in d.status
+                    if float(s.values[0].value) > 10
+                }
+            )
+        )
     wait_for(lambda: (events[-1].label, events[-1].type) == ("thumb_up", GestureEvent.ENDED))
-    assert [(e.label, e.type, e.hold_time > 0) for e in events[:2]] == [("one", 0, False), ("one", 1, True)]
+    assert [(e.label, e.type, e.hold_time > 0) for e in events[:2]] == [
+        ("one", 0, False),
+        ("one", 1, True),
+    ]
 
-    faults = {"cut short": {"data": array.array("B", [0])}, "step is 0": {"step": 0}, "'8UC1'": {"encoding": "8UC1"}}
+    faults = {
+        "cut short": {"data": array.array("B", [0])},
+        "step is 0": {"step": 0},
+        "'8UC1'": {"encoding": "8UC1"},
+    }
     for cause, fault in faults.items():
         with camera.showing(still("two"), **fault):
             segmentation.says(cause)
             time.sleep(0.15)
         assert segmentation.log.count(cause) == 1
-    for pixels, cause in ((still("two") * 0, "no valid pixel"), (still("two") * 10, "Check the units")):
+    for pixels, cause in (
+        (still("two") * 0, "no valid pixel"),
+        (still("two") * 10, "Check the units"),
+    ):
         with camera.showing(pixels):
             segmentation.says(cause)
             gestures.wait_for_label("none")
-    with camera.showing(np.where(still("two") > 0, still("two") / 1000, np.nan).astype("f4"), encoding="32FC1"):
+    with camera.showing(
+        np.where(still("two") > 0, still("two") / 1000, np.nan).astype("f4"), encoding="32FC1"
+    ):
         gestures.wait_for_label("two")
 
 
@@ -78,8 +123,13 @@ def test_a_preset_follows_its_camera_from_best_effort_to_reliable(ros):
         ros.node.destroy_publisher(camera.publisher)
 
 
-def test_every_feature_runs_through_the_nodes_and_no_vector_meets_another_features_model(ros, cli, posture_set, tmp_path):
-    gestures, vectors = ros.listen(GestureStamped, "gesture"), ros.listen(msg.Features, "features", 1)
+def test_every_feature_runs_through_the_nodes_and_no_vector_meets_another_features_model(
+    ros, cli, posture_set, tmp_path
+):
+    gestures, vectors = (
+        ros.listen(GestureStamped, "gesture"),
+        ros.listen(msg.Features, "features", 1),
+    )
     ros.start_graph()
     with ros.camera().showing(still("five", distance=1.15)):
         for feature in FEATURES:
@@ -102,14 +152,19 @@ def test_a_feature_set_on_the_running_extractor_is_fitted_from_the_simulator(ros
     ros.start_graph()
     with ros.camera().showing(still("two"), rate=10):
         before = gestures.wait_for_label("two")
-        for node, name, value, cause in (("feature_extractor", "feature", "hogg", "choose from learned"), ("classifier", "confidence", 7.0, "0 to 1")):
+        for node, name, value, cause in (
+            ("feature_extractor", "feature", "hogg", "choose from learned"),
+            ("classifier", "confidence", 7.0, "0 to 1"),
+        ):
             assert cause in ros.set_parameter(node, name, value).reason
         assert ros.set_parameter("feature_extractor", "feature", "centroid_distance").successful
         gestures.wait_for_label("unknown")
         assert gestures.wait_for_label("two", seconds=120).model_revision != before.model_revision
 
 
-def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(ros, cli, posture_set, tmp_path):
+def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(
+    ros, cli, posture_set, tmp_path
+):
     cli("train", posture_set, "-o", tmp_path / "m", "--segmenter", "skin")
     gestures, hand = ros.listen(GestureStamped, "gesture"), as_color(still("five"))
     ros.command("run", "--camera", "webcam", "--model", tmp_path / "m")
@@ -126,7 +181,16 @@ def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(ros, c
 
 
 def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, cli, posture_set, tmp_path):
-    cli("train", posture_set, "-o", tmp_path / "m", "--segmenter", "network", "--settings", "image.color=true")
+    cli(
+        "train",
+        posture_set,
+        "-o",
+        tmp_path / "m",
+        "--segmenter",
+        "network",
+        "--settings",
+        "image.color=true",
+    )
     gestures, color = ros.listen(GestureStamped, "gesture"), ros.camera(COLOR_TOPIC)
     graph = ros.command("run", "--camera", "external", "--model", tmp_path / "m")
     with ros.camera().showing(still("two")):
@@ -138,8 +202,15 @@ def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, cli, postu
 
 @pytest.mark.parametrize("azure", [False, True])
 def test_an_outside_skeleton_gives_a_motion(ros, azure):
-    motions, skeletons = ros.listen(GestureStamped, "gesture/dynamic"), ros.listen(msg.Skeleton, "skeleton")
-    ros.start_graph(["skeleton_tracker"], Options(), **{"azure_skeleton_topic" if azure else "skeleton_topic": "outside"})
+    motions, skeletons = (
+        ros.listen(GestureStamped, "gesture/dynamic"),
+        ros.listen(msg.Skeleton, "skeleton"),
+    )
+    ros.start_graph(
+        ["skeleton_tracker"],
+        Options(),
+        **{"azure_skeleton_topic" if azure else "skeleton_topic": "outside"},
+    )
     publisher = ros.node.create_publisher(MarkerArray if azure else msg.Skeleton, "outside", 10)
 
     def send(stamp, points):
@@ -157,7 +228,9 @@ def test_an_outside_skeleton_gives_a_motion(ros, azure):
     for stamp, points in zip(stamps + 50, joints_for(path), strict=True):
         send(stamp, points)
         time.sleep(0.03)
-    assert [(m.label, m.hand) for m in wait_for(lambda: motions)] == [("swipe_right", GestureStamped.HAND_RIGHT)]
+    assert [(m.label, m.hand) for m in wait_for(lambda: motions)] == [
+        ("swipe_right", GestureStamped.HAND_RIGHT)
+    ]
 
 
 def test_two_cameras_run_side_by_side(ros):
@@ -165,13 +238,23 @@ def test_two_cameras_run_side_by_side(ros):
         heard = [harness.listen(GestureStamped, "gesture") for harness in (ros, other)]
         for harness in (ros, other):
             harness.command("run", "--camera", "external", "--no-motions")
-        with ros.camera().showing(still("ok", camera=SMALL, distance=1.1)), other.camera().showing(empty_room()):
+        with (
+            ros.camera().showing(still("ok", camera=SMALL, distance=1.1)),
+            other.camera().showing(empty_room()),
+        ):
             heard[0].wait_for_label("ok")
             heard[1].wait_for_label("none")
         assert set(heard[1].labels()) == {"none"}
 
 
-@pytest.mark.parametrize(("parameters", "cause"), [({"segmenter": "magic"}, "choose from network"), ({"model": "absent"}, "absent: No such"), ({"mirror": 3}, "mirror")])
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ({"segmenter": "magic"}, "choose from network"),
+        ({"model": "absent"}, "absent: No such"),
+        ({"mirror": 3}, "mirror"),
+    ],
+)
 def test_a_bad_parameter_stops_the_start_with_one_line(ros, parameters, cause):
     node = ros.start("segmentation", **parameters)
     assert node.wait(30) == 1

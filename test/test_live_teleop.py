@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 from geometry_msgs.msg import Point, Twist, TwistStamped
+from hand_gesture_ros.msg import TeleopState
 from live import Puppet, repeating, wait_for
 from paths import CONFIG
 from rosgraph_msgs.msg import Clock
@@ -12,7 +13,6 @@ from sensor_msgs.msg import Joy
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import Trigger
 
-from hand_gesture_ros.msg import TeleopState
 from hand_gesture_ros.nodes.messages import header_at
 
 BASE, ARM = ((CONFIG / f"teleop_{name}.yaml").read_text() for name in ("base", "arm"))
@@ -46,6 +46,7 @@ def test_each_kind_of_subscriber_is_served_in_turn_and_silence_stops_the_robot(r
         wait_for(lambda c=commands: time.time() - c.times[-1] > 0.4)
         assert [forward(command) for command in commands[-5:]] == [0] * 5
         ros.node.destroy_subscription(commands.subscription)
+        wait_for(lambda: not ros.node.count_subscribers(f"{ros.namespace}/cmd_vel"))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -57,9 +58,15 @@ def test_a_signal_sends_zero_first(ros, number):
     wait_for(lambda: forward(commands[-1]) == 0, 2)
 
 
-@pytest.mark.parametrize(("number", "kind"), [(signal.SIGKILL, Twist), (signal.SIGSTOP, TwistStamped)])
+@pytest.mark.parametrize(
+    ("number", "kind"), [(signal.SIGKILL, Twist), (signal.SIGSTOP, TwistStamped)]
+)
 def test_the_watchdog_stops_the_robot_when_teleop_dies(ros, number, kind):
-    commands, teleop, watchdog = ros.listen(kind, "cmd_vel"), ros.start("teleop"), ros.start("watchdog")
+    commands, teleop, watchdog = (
+        ros.listen(kind, "cmd_vel"),
+        ros.start("teleop"),
+        ros.start("watchdog"),
+    )
     with engaged(ros) as puppet:
         drive(puppet, commands)
         time.sleep(1)
@@ -91,24 +98,45 @@ def test_timeouts_fire_while_simulated_time_stands_still(ros):
 def test_joy_and_a_service_call(ros, tmp_path):
     calls = []
     ros.node.create_service(Trigger, "home", lambda _, response: calls.append(1) or response)
-    (tmp_path / "c.yaml").write_text(BASE.replace("output: twist", "output: joy").replace("actions: []", "actions: [{gesture: rock, call: home}]"))
+    (tmp_path / "c.yaml").write_text(
+        BASE.replace("output: twist", "output: joy").replace(
+            "actions: []", "actions: [{gesture: rock, call: home}]"
+        )
+    )
     sticks = ros.listen(Joy, "joy")
     ros.start("teleop", config=str(tmp_path / "c.yaml"))
     with engaged(ros) as puppet:
         puppet.label = "l_shape"
-        wait_for(lambda: sticks and sticks[-1].axes[0] == pytest.approx(0.8) and sticks[-1].buttons[8])
+        wait_for(
+            lambda: sticks and sticks[-1].axes[0] == pytest.approx(0.8) and sticks[-1].buttons[8]
+        )
         puppet.label = "rock"
         wait_for(lambda: calls)
         assert not any(sticks[-1].axes) and not any(sticks[-1].buttons)
 
 
 def test_the_arm_activates_servo_speaks_its_units_and_never_drops_the_load(ros, tmp_path):
-    (tmp_path / "c.yaml").write_text(ARM.replace("\nframe: ", "\nframe: link0").replace("\ncamera: ", "\ncamera: {yaw: 180, pitch: 0}").replace("servo_node: servo_node", "servo_node: harness"))
+    (tmp_path / "c.yaml").write_text(
+        ARM.replace("\nframe: ", "\nframe: link0")
+        .replace("\ncamera: ", "\ncamera: {yaw: 180, pitch: 0}")
+        .replace("servo_node: servo_node", "servo_node: harness")
+    )
     started = []
-    ros.node.create_service(Trigger, "harness/start_servo", lambda *_: started.append(1) or Trigger.Response(success=True))
-    for name, value in {"command_in_type": "unitless", "scale.linear": 0.5, "scale.rotational": 0.8}.items():
+    ros.node.create_service(
+        Trigger,
+        "harness/start_servo",
+        lambda *_: started.append(1) or Trigger.Response(success=True),
+    )
+    for name, value in {
+        "command_in_type": "unitless",
+        "scale.linear": 0.5,
+        "scale.rotational": 0.8,
+    }.items():
         ros.node.declare_parameter(f"moveit_servo.{name}", value)
-    twists, gripper = ros.listen(TwistStamped, "harness/delta_twist_cmds"), ros.listen(Float64MultiArray, "gripper_controller/commands")
+    twists, gripper = (
+        ros.listen(TwistStamped, "harness/delta_twist_cmds"),
+        ros.listen(Float64MultiArray, "gripper_controller/commands"),
+    )
     ros.start("teleop", config=str(tmp_path / "c.yaml"))
     with engaged(ros) as puppet:
         puppet.label = "ok"
@@ -125,9 +153,15 @@ def test_the_arm_activates_servo_speaks_its_units_and_never_drops_the_load(ros, 
 
 @pytest.mark.parametrize(
     ("action", "cause"),
-    [("type: std_msgs/Nope", "'std_msgs/Nope' is not an installed"), ("type: std_msgs/Bool, values: {date: true}", "values.date is not a field"), ("type: std_msgs/UInt8, values: {data: 999}", "values.data")],
+    [
+        ("type: std_msgs/Nope", "'std_msgs/Nope' is not an installed"),
+        ("type: std_msgs/Bool, values: {date: true}", "values.date is not a field"),
+        ("type: std_msgs/UInt8, values: {data: 999}", "values.data"),
+    ],
 )
 def test_a_bad_action_stops_the_start(ros, tmp_path, action, cause):
-    (tmp_path / "c.yaml").write_text(BASE.replace("actions: []", f"actions: [{{gesture: rock, publish: x, {action}}}]"))
+    (tmp_path / "c.yaml").write_text(
+        BASE.replace("actions: []", f"actions: [{{gesture: rock, publish: x, {action}}}]")
+    )
     teleop = ros.start("teleop", config=str(tmp_path / "c.yaml"))
     assert teleop.wait(30) == 1 and cause in teleop.log

@@ -2,9 +2,9 @@ import json
 import shutil
 import signal
 import subprocess
-import time
 
 import pytest
+from hand_gesture_ros.msg import GestureStamped
 from live import wait_for
 from simulated import SMALL, require, still
 from test_bags import write
@@ -12,7 +12,6 @@ from test_bags import write
 from hand_gesture_ros.frames.camera import KINECT
 from hand_gesture_ros.frames.decoding import seconds
 from hand_gesture_ros.graph import Setup, TeleopSetup, recognition_graph, teleop_graph
-from hand_gesture_ros.msg import GestureStamped
 from hand_gesture_ros.options import Options
 
 
@@ -25,13 +24,20 @@ def test_replay_gives_the_labels_that_reading_the_bag_gives(ros, cli, tmp_path):
         if len(gestures) == len(offline):
             break
     assert gestures.labels() == [line["label"] for line in offline]
-    assert [seconds(g.header.stamp) for g in gestures] == pytest.approx([line["stamp"] for line in offline], abs=1e-5)
+    assert [seconds(g.header.stamp) for g in gestures] == pytest.approx(
+        [line["stamp"] for line in offline], abs=1e-5
+    )
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_recording_survives_however_it_ends(ros, cli, tmp_path, number):
-    recorder = ros.command("record", tmp_path / "bag", "--label", "five", "--subject", "ann", stdin=subprocess.PIPE)
-    camera, size = ros.camera(intrinsics=SMALL), lambda: sum(f.stat().st_size for f in tmp_path.glob("bag/*.db3"))
+    recorder = ros.command(
+        "record", tmp_path / "bag", "--label", "five", "--subject", "ann", stdin=subprocess.PIPE
+    )
+    camera, size = (
+        ros.camera(intrinsics=SMALL),
+        lambda: sum(f.stat().st_size for f in tmp_path.glob("bag/*.db3")),
+    )
     with camera.showing(still("five", camera=SMALL, distance=1.1)):
         wait_for(lambda: size() > 2e6)
         recorder.stdin.write(b"two\n")
@@ -39,7 +45,10 @@ def test_a_recording_survives_however_it_ends(ros, cli, tmp_path, number):
         wait_for(lambda: size() > 5e6)
         recorder.stop(number)
     score = json.loads(cli("evaluate", tmp_path / "bag", "--json")[1])
-    assert {truth: list(labels) for truth, labels in score["confusion"].items()} == {"five": ["five"], "two": ["five"]}
+    assert {truth: list(labels) for truth, labels in score["confusion"].items()} == {
+        "five": ["five"],
+        "two": ["five"],
+    }
     assert score["samples"] > 28 and list(score["by_subject"]) == ["ann"]
 
 
@@ -47,9 +56,14 @@ def test_doctor_passes_a_good_camera_and_names_each_fault_of_a_bad_one(ros):
     good, bad = ros.camera(intrinsics=KINECT), ros.camera("bad/image")
     bad.clock_error = -3
     with good.showing(still("five")), bad.showing(still("five") * 10, rate=5):
-        doctors = [ros.command("doctor", "--camera", "external", "--depth-topic", topic) for topic in ("", "bad/image", "absent")]
+        doctors = [
+            ros.command("doctor", "--camera", "external", "--depth-topic", topic)
+            for topic in ("", "bad/image", "absent")
+        ]
         assert [doctor.wait(60) for doctor in doctors] == [0, 1, 1]
-    failed = {line[5:].split(":")[0] for line in doctors[1].log.splitlines() if line.startswith("FAIL")}
+    failed = {
+        line[5:].split(":")[0] for line in doctors[1].log.splitlines() if line.startswith("FAIL")
+    }
     assert failed == {"rate", "stamps", "units", "camera info"}
     assert f"there are images on {ros.namespace}/bad/image" in doctors[2].log
 
@@ -68,7 +82,16 @@ def test_a_posture_taught_in_the_browser_arrives_on_gesture(ros):
 
     chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     gestures, name = ros.listen(GestureStamped, "gesture"), "<i>pinky</i>"
-    graph = ros.command("run", "--camera", "simulated", "--script", "little_finger:900", "--dashboard", "--dashboard-port", 0)
+    graph = ros.command(
+        "run",
+        "--camera",
+        "simulated",
+        "--script",
+        "little_finger:900",
+        "--dashboard",
+        "--dashboard-port",
+        0,
+    )
     graph.says("the dashboard is at")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
@@ -91,4 +114,7 @@ def test_only_a_live_camera_is_in_the_root_namespace_and_recognition_commands_no
     graphs = [recognition_graph(setup, Options()) for setup in setups]
     assert [graph.namespace for graph in graphs] == ["/", "/simulated", "/replay"]
     assert "teleop" not in {node.executable for graph in graphs for node in graph.nodes}
-    assert [node.executable for node in teleop_graph(Setup(), TeleopSetup(), Options()).nodes] == ["teleop", "watchdog"]
+    assert [node.executable for node in teleop_graph(Setup(), TeleopSetup(), Options()).nodes] == [
+        "teleop",
+        "watchdog",
+    ]

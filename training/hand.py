@@ -17,7 +17,7 @@ from training.hand_samples import WIDTH, CloseUp, close_ups
 from training.networks import HandNetwork, export
 from training.optimise import optimise
 
-SAMPLES, STEPS, BATCH = 280_000, 13_000, 256
+SAMPLES, STEPS, BATCH = 300_000, 18_000, 256
 LABELS = (*POSTURES, UNKNOWN)
 _LOG = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ def _losses(
         "present": surprise[:, HandOutput.PRESENT].mean(),
         "shown": 0.5 * surprise[hands, HandOutput.SHOWN].mean(),
         "side": 0.3 * surprise[hands, HandOutput.RIGHT].mean(),
-        "posture": functional.cross_entropy(posture, label, label_smoothing=0.01),
+        "posture": 2 * functional.cross_entropy(posture, label, label_smoothing=0.01),
         "landmarks": 3 * functional.l1_loss(output[hands, HandOutput.OFFSETS], offsets[hands]),
         "shape": 3 * functional.l1_loss(network.shape(embedding).float()[hands], shape[hands]),
     }

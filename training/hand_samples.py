@@ -30,7 +30,8 @@ _SHARES = {
     "one": 5,
     "ok": 6,
     "five": 5,
-    "fist": 5,
+    "thumb_down": 5,
+    "fist": 6,
     "relaxed": 3.5,
     "half_closed": 3.5,
     "gripping": 3,
@@ -62,7 +63,7 @@ def close_ups(rng: Rng, count: int) -> list[CloseUp]:
 
 def _distance(rng: Rng) -> float:
     bands = ((0.28, 0.6), (0.6, 1.15), (1.15, 1.7), (1.7, 2.3), (2.3, 3.6))
-    return float(rng.uniform(*bands[rng.choice(len(bands), p=(0.13, 0.44, 0.3, 0.09, 0.04))]))
+    return float(rng.uniform(*bands[rng.choice(len(bands), p=(0.12, 0.42, 0.35, 0.07, 0.04))]))
 
 
 def _view(rng: Rng, centre: Array) -> Camera:
@@ -86,6 +87,8 @@ def _of_hand(rng: Rng, distance: float) -> list[CloseUp]:
 def _observe_hand(exact: CloseUp, hand: TrueHand, rng: Rng) -> CloseUp | None:
     truth, camera, centre, distance = exact.depth, exact.camera, exact.centre, exact.centre[2]
     sensor = Sensor.random(rng, close_range=True)
+    if distance < 1.3 and rng.random() < 0.1:
+        sensor = replace(sensor, averaged=True)
     if distance < 0.65 and rng.random() < 0.08:
         sensor = replace(sensor, nearest=distance - rng.uniform(0.01, 0.08))
     depth = sensor.observe(truth, camera, rng)

@@ -7,7 +7,7 @@ import numpy as np
 from hand_gesture_ros.learning.simulated_motions import HIDDEN, fit_to_simulator
 from hand_gesture_ros.motion.model import motion_classifier_step
 
-PERFORMANCES = 40_000
+PERFORMANCES = 90_000
 
 
 def train(rng: np.random.Generator, effort: float, folder: Path) -> None:

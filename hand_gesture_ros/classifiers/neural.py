@@ -50,7 +50,7 @@ def fit_sigmoid_net(
     momentum: Share = 0.9,
     updates: Annotated[int, Between(1, 10**6)] = 4000,
 ) -> Arrays:
-    """The wavelet paper's network: sigmoid units, linear outputs, back-propagation with momentum."""
+    """The wavelet paper's: sigmoid units, linear outputs, back-propagation with momentum."""
     from sklearn.neural_network import MLPRegressor
 
     epochs = max(updates * _BATCH // max(len(x), _BATCH), 1)

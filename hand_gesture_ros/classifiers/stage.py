@@ -10,9 +10,9 @@ from hand_gesture_ros.classifiers.posture_model import PostureModel
 from hand_gesture_ros.classifiers.table import classify
 from hand_gesture_ros.classifiers.taught import TaughtPostures
 from hand_gesture_ros.features.table import FeatureStage
-from hand_gesture_ros.frames.frame import follows
 from hand_gesture_ros.labels import NONE, UNKNOWN
 from hand_gesture_ros.segmentation.hand import THUMB_TIP, Hand
+from hand_gesture_ros.stamps import follows
 
 HOLD = 0.095  # Seconds for which a new posture must last.
 _BLINK = 0.15  # Seconds of doubt after which a posture counts as new again.

@@ -44,9 +44,9 @@ def fit_classifier(step: Step, parts: Sequence[Array], classes: Array) -> Step:
     scaled = (x - arrays["mean"]) * arrays["scale"]
     centres = np.array([scaled[classes == c].mean(axis=0) for c in range(classes.max() + 1)])
     spread = np.linalg.norm(scaled - centres[classes], axis=1)
-    radii = [spread[classes == c].max() for c in range(len(centres))]
+    furthest = [spread[classes == c].max() for c in range(len(centres))]
     # A few near-identical samples say little about how much a class varies.
-    radii = np.maximum(radii, max(np.percentile(spread, 95), 0.5 * _TOTAL_DEVIATION))
+    radii = np.maximum(furthest, max(np.percentile(spread, 95), 0.5 * _TOTAL_DEVIATION))
     arrays |= {"centres": centres, "radii": _FAMILIAR * radii}
     if x.shape[1] > _MOST_DIMENSIONS:
         from sklearn.utils.extmath import randomized_svd
@@ -59,7 +59,7 @@ def fit_classifier(step: Step, parts: Sequence[Array], classes: Array) -> Step:
 
 
 def classify(step: Step, x: Array) -> tuple[Array, Array]:
-    """Each sample's probabilities, and whether it is like the training samples of its best class."""
+    """Each sample's probabilities, and whether it resembles its best class's training samples."""
     arrays, predict = step.arrays, CLASSIFIERS[step.name].predict
     if "mean" not in arrays:  # The shipped head, which has a class for the unfamiliar.
         return predict(arrays, x), np.ones(len(x), bool)

@@ -31,9 +31,8 @@ def run(arguments: Namespace) -> None:
         graph.nodes.append(NodeSpec("monitor"))
     with ros_process() as process:
         process.add_graph(graph)
-        tell(
-            f"publishing {graph.namespace.rstrip('/')}/{'camera' if setup.driver_only else 'gesture'}; Ctrl-C stops"
-        )
+        topic = "camera" if setup.driver_only else "gesture"
+        tell(f"publishing {graph.namespace.rstrip('/')}/{topic}; Ctrl-C stops")
         process.spin()
 
 

@@ -122,7 +122,8 @@ def _table(summary: dict[str, Any]) -> str:
     if "f1" in summary:
         delay = summary["median_delay"]
         lines.append(
-            f"precision {summary['precision']:.3f}, recall {summary['recall']:.3f}, F1 {summary['f1']:.3f}, "
+            f"precision {summary['precision']:.3f}, recall {summary['recall']:.3f}, "
+            f"F1 {summary['f1']:.3f}, "
             f"median delay {'none' if delay is None else f'{delay:.2f} s'}, "
             f"{summary['false_alarms_per_hour']:.1f} false alarms an hour"
         )

@@ -79,7 +79,8 @@ class Study:
         if missed := [example.name for example in examples if not example.hand]:
             hint = "; for ready-made crops use --segmenter none" * (2 * len(missed) > len(examples))
             tell(
-                f"no hand was found in {len(missed)} of {len(examples)} pictures, such as {missed[0]}{hint}"
+                f"no hand was found in {len(missed)} of {len(examples)} pictures, "
+                f"such as {missed[0]}{hint}"
             )
         check_classes([e.label for e in examples], [e.label for e in examples if e.hand])
         return examples
@@ -101,7 +102,8 @@ def train(arguments: Namespace) -> None:
         else _train_postures(study, arguments.output)
     )
     print(
-        f"{arguments.output}: {method}, fitted to {len(learnt)} samples of {len(set(learnt))} classes"
+        f"{arguments.output}: {method}, fitted to {len(learnt)} samples "
+        f"of {len(set(learnt))} classes"
     )
 
 
@@ -168,7 +170,8 @@ def compare(arguments: Namespace) -> None:
         )
         for feature in features if arguments.export else ():
             _export(arguments.export / f"{feature.name}.csv", examples, _vectors(feature, examples))
-    method = f"{len(set(folds))} folds, split {'by subject' if arguments.split == 'subject' else 'at random'}."
+    how = "by subject" if arguments.split == "subject" else "at random"
+    method = f"{len(set(folds))} folds, split {how}."
     scores = json.dumps(
         {
             "split": arguments.split,

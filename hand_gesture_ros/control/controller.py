@@ -115,7 +115,7 @@ class Controller:
         return self._actions_for(seen.label)
 
     def see_motion(self, seen: Sighting, now: float) -> list[Action]:
-        """A moving hand shows no posture, so a motion counts if it began under its maker's control."""
+        """A moving hand shows no posture, so a motion counts if it began while in control."""
         self.expire(now)
         known, self._motion_revision = self._motion_revision, seen.revision
         if known not in (None, seen.revision):

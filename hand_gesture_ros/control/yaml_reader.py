@@ -72,7 +72,7 @@ class Section:
         return value
 
     def number(self, key: str, default: float | None, least: float, most: float) -> float:
-        value = self.content.get(key, default)
+        value: Any = self.content.get(key, default)
         try:
             number = math.nan if isinstance(value, bool) else float(value)
         except (TypeError, ValueError, OverflowError):

@@ -48,7 +48,7 @@ class Entry:
 
 
 def make_folds(samples: Sequence[Sample], split: str, count: int = MOST_FOLDS) -> Array:
-    """Each sample's fold: by `subject`, or at `random` but evenly by class and never within a span."""
+    """Each sample's fold: by `subject`, or at `random` evenly by class, never splitting a span."""
     rng = np.random.default_rng(0)
     if split == "subject":
         subjects = sorted({sample.subject for sample in samples})

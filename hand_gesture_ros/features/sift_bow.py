@@ -58,4 +58,4 @@ def word_histogram(descriptors: Array, codebook: Array) -> Array:
 
 @cache
 def _sift() -> Any:
-    return cv2.SIFT_create(contrastThreshold=0.01)  # type: ignore[attr-defined]
+    return cv2.SIFT_create(contrastThreshold=0.01)

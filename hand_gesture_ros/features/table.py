@@ -15,11 +15,11 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.features import from_network, sift_bow, signatures, texture, wavelet
 from hand_gesture_ros.features.cutout import cut_out
-from hand_gesture_ros.frames.frame import follows
 from hand_gesture_ros.model_file import Step
 from hand_gesture_ros.segmentation.hand import Hand
 from hand_gesture_ros.segmentation.onnx_network import fingerprint
 from hand_gesture_ros.settings import Between, Settings, Share, choose, complete
+from hand_gesture_ros.stamps import follows
 
 
 @dataclass(frozen=True)

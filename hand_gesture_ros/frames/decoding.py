@@ -156,20 +156,21 @@ def _decompress_depth(description: str, data: memoryview) -> Array:
 
 
 def _decode_file(data: memoryview) -> Array:
+    """Pillow vets the file without decoding it: OpenCV allocates whatever a header claims."""
     try:
-        # Pillow reads only the header here, so that a huge image is refused before it is decoded.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            size = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "BMP", "PPM")).size
+            image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "BMP", "PPM"))
     except Image.DecompressionBombError as error:
         raise InputError(f"the image is larger than {MAX_SIDE} pixels a side") from error
     except (OSError, ValueError, OverflowError) as error:
         raise InputError("not a readable PNG, JPEG, TIFF, BMP or PGM image") from error
-    check_size(*size)
+    check_size(*image.size)
     try:
+        image.verify()
         flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_ANYCOLOR
         pixels = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
-    except cv2.error:
+    except (cv2.error, OSError, SyntaxError, IndexError):
         pixels = None
     if pixels is None:
         raise InputError("the image is damaged or cut short")

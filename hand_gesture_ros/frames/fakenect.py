@@ -38,7 +38,7 @@ def read_dump(folder: Path, with_color: bool = False) -> list[Item]:
 def write_dump(folder: Path, frames: Iterable[Frame]) -> None:
     """Writes stamped 640x480 frames."""
     folder.mkdir(parents=True, exist_ok=True)
-    names = []
+    names: list[str] = []
     for frame in frames:
         assert frame.depth is not None and frame.stamp is not None
         when = f"{frame.stamp:.6f}-{round(frame.stamp * TICKS_PER_SECOND) % 2**32}"

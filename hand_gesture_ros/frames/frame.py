@@ -13,7 +13,6 @@ from hand_gesture_ros.frames.camera import Camera, kinect_like
 
 MAX_SIDE = 4096
 MIN_SIDE = 16
-MAX_GAP = 0.5  # Seconds between stamps beyond which nothing carries over.
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,6 @@ class Frame:
         depth, color = (None if i is None else cv2.flip(i, 1) for i in (self.depth, self.color))
         camera = self.camera and replace(self.camera, cx=self.camera.width - 1 - self.camera.cx)
         return Frame(depth, color, camera, self.stamp)
-
-
-def follows(stamp: float | None, previous: float | None) -> bool:
-    """Whether a stamp continues a stream, rather than repeating, jumping or starting one."""
-    return stamp is not None and previous is not None and 0 < stamp - previous <= MAX_GAP
 
 
 def check_size(width: int, height: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from statistics import median
 
-from hand_gesture_ros.frames.frame import follows
+from hand_gesture_ros.stamps import follows
 
 
 class Pace:

@@ -43,8 +43,9 @@ class Clip:
     def subject(self) -> str:
         return self.span.subject
 
-    def trajectory(self, start: float | None = None, end: float | None = None) -> Array | None:
-        bounds = (self.span.start, self.span.end) if start is None else (start, end)
+    def trajectory(self, early: float = 0, late: float = 0) -> Array | None:
+        """The span, or with its start and end moved on by these seconds."""
+        bounds = (self.span.start + early, self.span.end + late)
         first, last = np.searchsorted(self.stamps, np.add(bounds, (-1e-3, 1e-3)))
         return (
             both_arms(self.stamps[first:last], self.poses[first:last]) if last - first > 2 else None
@@ -81,7 +82,9 @@ def fit_motions(classifier: Step, clips: Sequence[Clip], spotting: bool = True) 
         samples += [(p, c.label) for _, c in usable for p in _variants(c, variants, rng)]
     if spotting:
         samples += [(p, NONE) for clip in gestures for p in _misfits(clip, variants // 2 + 3, rng)]
-        samples += [(p, NONE) for clip in gestures for p in _between(clip, max(variants // 2, 1), rng)]
+        samples += [
+            (p, NONE) for clip in gestures for p in _between(clip, max(variants // 2, 1), rng)
+        ]
         samples += [(_everyday(rng), NONE) for _ in range(150)]
     seconds = [clip.span.end - clip.span.start for clip in gestures]
     spotter = Step(WINDOWS, arrays={"lengths": np.percentile(seconds, (2, 98)) * (0.8, 1.1)})
@@ -93,7 +96,7 @@ def _variants(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
     """The clip as another person might make it, and as a window might catch it."""
     seconds = clip.span.end - clip.span.start
     for early, late in rng.normal(0, 0.06 * seconds, (count, 2)):
-        if (path := clip.trajectory(clip.span.start + early, clip.span.end + late)) is not None:
+        if (path := clip.trajectory(early, late)) is not None:
             yield _distorted(path, rng)
 
 
@@ -110,7 +113,7 @@ def _misfits(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
     for _ in range(8 * count):
         end = min(span.start + seconds * rng.uniform(0.2, 1.7), clip.stamps[-1])
         start = max(end - seconds * np.exp(rng.uniform(-1.3, 0.6)), clip.stamps[0])
-        path = clip.trajectory(start, end)
+        path = clip.trajectory(start - span.start, end - span.end)
         if path is not None and not any(_fits(start, end, other) for other in clip.neighbours):
             yield _distorted(path, rng)
             if not (count := count - 1):
@@ -124,7 +127,9 @@ def _between(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
     for late, early in rng.uniform((0.3, 0.15), (0.85, 0.6), (count, 2)) * len(poses):
         rest = np.repeat(poses[-1:], rng.integers(1, len(poses) // 2 + 2), axis=0)
         joined = np.vstack((poses[int(late) :], rest, poses[: int(early) + 1]))
-        yield _distorted(both_arms(np.arange(len(joined)) * np.ptp(stamps) / len(poses), joined), rng)
+        yield _distorted(
+            both_arms(np.arange(len(joined)) * np.ptp(stamps) / len(poses), joined), rng
+        )
 
 
 def _fits(start: float, end: float, span: Span) -> bool:

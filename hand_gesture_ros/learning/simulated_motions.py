@@ -18,7 +18,16 @@ from hand_gesture_ros.simulation.movements import RIGHT_ARM_MOTIONS, movement
 from hand_gesture_ros.simulation.objects import Rng
 
 HIDDEN = {name: {"hidden": 160} for name in ("fhnn", "fnn")}  # 26 is too few for 13 motions.
-_PERFORMED = (*RIGHT_ARM_MOTIONS, "swipe_left", "swipe_right", "push", "wave", "circle_cw", "circle_ccw", *[NONE] * 8)
+_PERFORMED = (
+    *RIGHT_ARM_MOTIONS,
+    "swipe_left",
+    "swipe_right",
+    "push",
+    "wave",
+    "circle_cw",
+    "circle_ccw",
+    *[NONE] * 8,
+)
 
 
 def fit_to_simulator(classifier: Step, performances: int, rng: Rng) -> MotionModel:

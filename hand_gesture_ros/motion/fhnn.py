@@ -81,6 +81,7 @@ def _fit_network(inputs: Array, y: Array, hidden: int) -> Arrays:
         (hidden,),
         solver="adam" if many else "lbfgs",
         alpha=0.02 if many else 0.3,
+        batch_size=min(len(inputs), 200 + len(inputs) // 200),
         max_iter=60 if many else 200,
         random_state=0,
     )

@@ -13,7 +13,6 @@ from hand_gesture_ros.classifiers.table import Classifier
 from hand_gesture_ros.labels import NONE
 from hand_gesture_ros.model_file import ModelFile, Step, checking
 from hand_gesture_ros.motion import dtw, fhnn, rocket
-from hand_gesture_ros.motion.body_track import CHANNELS
 from hand_gesture_ros.motion.trajectory import BOTH_ARMS_CHANNELS, ONE_ARM_CHANNELS, POINTS
 from hand_gesture_ros.settings import Settings, choose, complete
 

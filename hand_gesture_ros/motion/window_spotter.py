@@ -11,6 +11,7 @@ from bisect import bisect_left
 
 import numpy as np
 
+from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.labels import NONE, Side
 from hand_gesture_ros.motion.body_track import WRISTS, Pose
 from hand_gesture_ros.motion.event import Motion
@@ -34,7 +35,7 @@ class WindowSpotter:
         self._lengths = np.geomspace(shortest, longest, max(count, 1)).tolist()
         self._gestures = np.array([label != NONE for label in model.labels])
         self._stamps: list[float] = []
-        self._poses: list[np.ndarray] = []
+        self._poses: list[Array] = []
         self._tracked: tuple[Side, ...] = ()
         self._looked = self._last_end = -math.inf
         self._best: Motion | None = None

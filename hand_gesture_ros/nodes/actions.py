@@ -67,7 +67,7 @@ def filled(message: Any, values: Any, place: str = "values") -> Any:
         if hasattr(default, "get_fields_and_field_types"):
             filled(default, value, where)
         elif isinstance(default, array.array | list) and isinstance(value, list):
-            element = float if getattr(default, "typecode", "B") in "fd" else int
+            element: type = float if getattr(default, "typecode", "B") in "fd" else int
             element = str if "string" in known[name] else element
             _set(message, name, [_plain(element, each, where) for each in value], where)
         else:
@@ -78,7 +78,9 @@ def filled(message: Any, values: Any, place: str = "values") -> Any:
 def _set(message: Any, name: str, value: Any, place: str) -> None:
     """Since Jazzy, messages no longer check their fields unless asked to."""
     try:
-        type(message)(**{name: value}, **{"check_fields": True} if hasattr(message, "_check_fields") else {})
+        type(message)(
+            **{name: value}, **{"check_fields": True} if hasattr(message, "_check_fields") else {}
+        )
     except (AssertionError, OverflowError, TypeError) as error:
         raise InputError(f"{place} does not fit: {error}") from error
     setattr(message, name, value)

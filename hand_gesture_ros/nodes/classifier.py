@@ -12,7 +12,6 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.classifiers.stage import ClassifierStage, Decision
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.decoding import seconds
-from hand_gesture_ros.frames.frame import MAX_GAP, follows
 from hand_gesture_ros.labels import NONE, UNKNOWN
 from hand_gesture_ros.learning.stages import classifier_stage
 from hand_gesture_ros.msg import Features, GestureEvent, GestureStamped
@@ -21,6 +20,7 @@ from hand_gesture_ros.nodes.messages import hand_from_message, point
 from hand_gesture_ros.nodes.stage_node import StageNode
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.segmentation.hand import Hand, pointing_ray
+from hand_gesture_ros.stamps import MAX_GAP, follows
 
 
 class Classifier(StageNode[ClassifierStage]):

@@ -30,13 +30,11 @@ class FeatureExtractor(StageNode[FeatureStage]):
         output.signature = stage.signature if stage else ""
         if hand:
             try:
-                vector = stage and stage.extract(
-                    hand_from_message(hand), seconds(message.header.stamp)
-                )
+                seen = hand_from_message(hand)
             except InputError as error:
                 self.complain(str(error))
                 return
-            if vector is not None:
+            if stage and (vector := stage.extract(seen, seconds(message.header.stamp))) is not None:
                 output.vector = packed(vector)
             drop_images(hand)
             output.hand = [hand]

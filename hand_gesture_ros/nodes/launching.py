@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph
 from hand_gesture_ros.settings import convert
-from launch import LaunchDescription
 
 _COLOR_OFFSET = 0.025  # Metres along the depth camera's optical x.
 _OPTICAL = {"roll": -math.pi / 2, "yaw": -math.pi / 2}

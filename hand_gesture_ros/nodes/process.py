@@ -54,7 +54,7 @@ def ros_arguments(graph: Graph, spec: NodeSpec) -> list[str]:
         arguments += ["--params-file", graph.params_file]
     for name, value in spec.parameters.items():
         # JSON is YAML, and its quotes keep text from being read as anything else.
-        arguments += ["-p", f"{spec.executable}:{name}:={json.dumps(value, ensure_ascii=False)}"]
+        arguments += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
     for ours, theirs in spec.remappings.items():
         arguments += ["-r", f"{ours}:={theirs}"]
     return arguments
@@ -96,7 +96,7 @@ class Process:
             self.add(spec.executable, ros_arguments(graph, spec))
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
-        """Every node has a steady timer, so a signal is noticed without a timeout on the wait."""
+        """Every node has a steady timer, so `until` is checked without a timeout on the wait."""
         gc.freeze()  # Otherwise a full collection walks every imported module, and drops a frame.
         while not (self._signalled or until() or any(node.finished for node in self.nodes)):
             self._executor.spin_once()

@@ -70,7 +70,7 @@ class Recorder(BaseNode):
 
     def _read_keyboard(self) -> None:
         # Unbuffered, as a thread blocked in sys.stdin would keep Python from exiting cleanly.
-        with open(0, "rb", buffering=0, closefd=False) as keyboard:  # noqa: PTH123
+        with open(0, "rb", buffering=0, closefd=False) as keyboard:
             for line in keyboard:
                 self._notes.put(("label", line.decode(errors="replace").strip()))
 

@@ -45,8 +45,10 @@ class Teleop(BaseNode):
         self._output: Output
         if config.output == "twist":
             self._output = CmdVel(self, config.message, config.frame)
+        elif config.output == "joy":
+            self._output = JoyOutput(self, config)
         else:
-            self._output = {"joy": JoyOutput, "servo": ServoOutput}[config.output](self, config)
+            self._output = ServoOutput(self, config)
         self._states = self.create_publisher(TeleopState, "teleop/state", LATCHED)
         self._told: tuple[State, Reason] | None = None
         self._sent = 0.0

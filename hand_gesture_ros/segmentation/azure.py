@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.decoding import Message
 from hand_gesture_ros.segmentation.ids import new_id
 from hand_gesture_ros.skeleton.joints import Skeleton
@@ -19,7 +20,7 @@ class AzureOperator:
         self._id = 0
 
     def skeleton(self, markers: list[Message]) -> Skeleton | None:
-        bodies: dict[int, np.ndarray] = {}
+        bodies: dict[int, Array] = {}
         for marker in markers:
             body, joint = divmod(marker.id, 100)
             if joint in _JOINT_NUMBERS:

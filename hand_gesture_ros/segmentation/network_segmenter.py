@@ -8,12 +8,13 @@ import numpy as np
 
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.camera import Camera
-from hand_gesture_ros.frames.frame import Frame, follows
+from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.segmentation.hand_tracks import HandTracks
 from hand_gesture_ros.segmentation.networks import NEAREST, ArmsNetwork, BodyNetwork
 from hand_gesture_ros.segmentation.people import People
 from hand_gesture_ros.segmentation.view import Needs, View, cut_patches, require_depth
 from hand_gesture_ros.skeleton.joints import Skeleton, in_body_frame
+from hand_gesture_ros.stamps import follows
 
 # Seconds between searches of the whole frame, without and with a hand being shown.
 _IDLE_SEARCH, _BUSY_SEARCH = 0.09, 0.29

@@ -12,7 +12,7 @@ import numpy as np
 
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.camera import KINECT, Camera
-from hand_gesture_ros.frames.frame import Frame, follows
+from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.segmentation.hand import PATCH, Hand
 from hand_gesture_ros.segmentation.ids import new_id
 from hand_gesture_ros.segmentation.networks import NEAREST, HandNetwork
@@ -25,6 +25,7 @@ from hand_gesture_ros.segmentation.view import (
     require_depth,
 )
 from hand_gesture_ros.settings import Between
+from hand_gesture_ros.stamps import follows
 
 _WORKING_WIDTH = 320
 _PALM_RADIUS = 0.042  # Metres: gives a rough distance where there is no depth.
@@ -182,7 +183,9 @@ class ReadyCrop(_OneHand):
         depth = require_depth(frame)
         margin = min(max(depth.shape), 256)
         camera = (
-            frame.intrinsics() if frame.camera else Camera.centred(*depth.shape[::-1], KINECT.fx)
+            frame.intrinsics()
+            if frame.camera
+            else Camera.centred(depth.shape[1], len(depth), KINECT.fx)
         )
         padded = np.pad(depth, margin)
         whole = Frame(padded, None, camera.cropped(-margin, -margin, *padded.shape[::-1]))

@@ -51,7 +51,7 @@ class SegmentationStage:
         if frame.color is not None and not self.needs_color and frame.depth is not None:
             frame = Frame(frame.depth, None, frame.camera, frame.stamp)
         view = self._segmenter.segment(frame.mirrored() if self._mirror else frame)
-        if not view.hands and self.needs_depth and frame.depth is not None:
+        if not view.active and self.needs_depth and frame.depth is not None:
             view.problem = depth_problem(frame.depth)
         return view
 

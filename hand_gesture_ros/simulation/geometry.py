@@ -35,4 +35,4 @@ def random_rotation(rng: np.random.Generator, spread_degrees: float = 120.0) -> 
 
 
 def degrees_between(a: Array, b: Array) -> float:
-    return math.degrees(math.acos(min(1.0, max(-1.0, unit(a) @ unit(b)))))
+    return math.degrees(math.acos(min(1.0, max(-1.0, float(unit(a) @ unit(b))))))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -62,7 +63,9 @@ class Movement:
         drift = self.rng.normal(0, 0.05, 3)
         # A to-and-fro swings about the elbow or the shoulder, so it rises at mid-stroke.
         flatness = max(float(np.linalg.norm(first) - 2 * np.linalg.norm(second)), 0)
-        arch = across(self.place + (0, 0.4, 0), unit(first)) * flatness * self.rng.uniform(-0.1, 0.45)
+        arch = (
+            across(self.place + (0, 0.4, 0), unit(first)) * flatness * self.rng.uniform(-0.1, 0.45)
+        )
 
         def offset(t: Array) -> Array:
             angle = phase + 2 * np.pi * cycles * (t + easing * (_ease(t) - t))
@@ -78,9 +81,9 @@ class Movement:
         waits = self.rng.random() < pause_chance
         self.end += self.rng.uniform(0.05, 0.7) if waits else self.rng.uniform(-0.3, 0.02)
 
-    def mark(self, since: float | None = None) -> None:
-        """Marks the latest step, or all from a time on, as the gesture."""
-        self.core = (self._terms[-1][0] if since is None else since, self.end)
+    def mark(self) -> None:
+        """Marks the latest step as the gesture."""
+        self.core = (self._terms[-1][0], self.end)
 
     def finish(self) -> None:
         """Stays, goes back to the start, or lets the arm fall."""
@@ -174,7 +177,7 @@ def _to_and_fro(
 ) -> Callable[[Movement], None]:
     def perform(move: Movement) -> None:
         rng, half = move.rng, move.somewhere(half_stroke)
-        rate = rng.uniform(*rates) * (0.3 / np.linalg.norm(half)) ** 0.3
+        rate = rng.uniform(*rates) * (0.3 / math.hypot(*half)) ** 0.3
         cycles = min(rng.choice((1.75, 2, 2, 2.5, 2.5, 3, 3, 3.5, 4, 5, 6)), max(3.2 * rate, 1.75))
         phase = rng.integers(4) * np.pi / 2
         _repeat(move, move.somewhere(box), half, rng.normal(0, 0.035, 3), cycles, rate, phase)
@@ -197,8 +200,8 @@ def _circle(turning: int) -> Callable[[Movement], None]:
 
 def _hold(box: _Box) -> Callable[[Movement], None]:
     def perform(move: Movement) -> None:
-        move.reach(move.somewhere(box), move.rng.uniform(0.55, 1.4))
-        move.mark()
+        move.reach(move.somewhere(box), seconds := move.rng.uniform(0.55, 1.4))
+        move.core = (move.end - 0.6 * seconds, move.end - 0.2 * seconds)
         move.end += move.rng.uniform(1.1, 1.8)
         move.reach(
             move.somewhere(_HANGING if move.rng.random() < 0.8 else _SHOWING),
@@ -295,7 +298,7 @@ def neat_movement(label: str) -> Movement:
     paths = [move.at(np.linspace(*move.core, 30)) for move in moves]
     traits = np.array(
         [
-            [*p.mean(axis=0), *np.ptp(p, axis=0), m.end / 10]
+            [*p.mean(axis=0), *np.ptp(p, axis=0), m.end / 10, np.ptp(m.core) / 2]
             for p, m in zip(paths, moves, strict=True)
         ]
     )

@@ -28,11 +28,11 @@ DEMO = (
     "rest:0.6 swipe_left wave"
 )
 # Where the wrist is, in arm lengths from the shoulder: outwards, up and forwards.
-_SHOWING, _HANGING = np.array([0.1, -0.12, 0.66]), np.array([0.125, -0.95, 0.1])
+_SHOWING, _HANGING = np.array([0.1, 0.03, 0.62]), np.array([0.125, -0.95, 0.1])
 _TO_LEVEL = np.array([-1, -1, -1]) * (UPPER_ARM + FOREARM)
 _CHANGE, _TRAVEL = 0.1, 0.8  # Seconds for the fingers to change, and for the arm to move.
 _THUMB_TURNS = {
-    "thumb_up": rotation(Z, 62) @ rotation(Y, 165),
+    "thumb_up": rotation(Z, 68) @ rotation(Y, 165),
     "thumb_down": rotation(Z, 115),
 }
 
@@ -139,7 +139,7 @@ class Studio:
         self._room: tuple[Viewpoint, Array] | None = None
         self._latest: tuple[bytes, Array] | None = None
 
-    def frame(self, time: float, viewpoint: Viewpoint = Viewpoint()) -> Frame:  # noqa: B008
+    def frame(self, time: float, viewpoint: Viewpoint = Viewpoint()) -> Frame:
         pose = viewpoint.to_optical()
         if not self._room or self._room[0] != viewpoint:
             self._room, self._latest = (viewpoint, render(_room().moved(*pose), self.camera)), None

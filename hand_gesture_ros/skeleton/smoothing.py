@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from hand_gesture_ros.frames.frame import follows
 from hand_gesture_ros.skeleton.joints import LEFT_SHOULDER, RIGHT_SHOULDER, Skeleton
+from hand_gesture_ros.stamps import follows
 
 LONGEST_BRIDGE = 0.2  # Seconds for which a lost joint stays where it was.
 _RESTING_CUTOFF, _CUTOFF_PER_SPEED = 1.5, 9.0  # Hertz, and hertz for each metre a second.

@@ -1,0 +1,118 @@
+"""How the live graph stops a robot when a part dies, and how it lasts."""
+
+import itertools
+import random
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+from common import run
+from geometry_msgs.msg import Twist
+from graph import depth_frames, separate_processes, usage
+from hand_gesture_ros.msg import GestureStamped, TeleopState
+from live import POSTURE_NODES, Harness, repeating, wait_for
+
+from hand_gesture_ros.frames.camera import kinect_like
+
+TRIALS, SOAK_FRAMES = 100, 200_000
+
+
+def stopping(_: Path) -> None:
+    victims, delays = ("simulated_camera", *POSTURE_NODES, "teleop"), {}
+    parameters = {"simulated_camera": {"width": 400, "script": "thumb_up:900"}}
+    with Harness() as ros:
+        commands, states = ros.listen(Twist, "cmd_vel"), ros.listen(TeleopState, "teleop/state")
+        for name in (*victims, "watchdog"):
+            ros.start(name, **parameters.get(name, {}))
+        faults = itertools.cycle(itertools.product((signal.SIGKILL, signal.SIGSTOP), victims))
+        for number, victim in itertools.islice(faults, TRIALS):
+            ros.set_parameter("simulated_camera", "script", "thumb_up:1.3 one:0.6")
+            since = time.time()
+            wait_for(
+                lambda t=since: (
+                    states
+                    and states[-1].reason == "moving"
+                    and commands.times[-1] > t + 1
+                    and commands[-1].linear.x
+                )
+            )
+            time.sleep(random.uniform(0, 0.05))
+            # Told to keep driving, so that only the fault can stop the robot.
+            ros.set_parameter("simulated_camera", "script", "one:900")
+            time.sleep(0.15)
+            assert commands[-1].linear.x > 0
+            struck = time.time()
+            ros.children[victim].send_signal(number)
+            time.sleep(0.45)
+            last_moving = max(i for i, command in enumerate(commands[:]) if command.linear.x)
+            stopped = commands.times[last_moving + 1] if last_moving + 1 < len(commands) else np.inf
+            delays.setdefault(f"{number.name} {victim}", []).append(stopped - struck)
+            if number == signal.SIGKILL:
+                ros.start(victim, **parameters.get(victim, {}))
+            else:
+                ros.children[victim].send_signal(signal.SIGCONT)
+    every = np.concatenate(list(delays.values()))
+    print({name: round(max(some), 3) for name, some in delays.items()})
+    print(
+        f"{(every <= 0.3).sum()} of {len(every)} within 0.3 s; median {np.median(every):.3f} s, worst {every.max():.3f} s"
+    )
+
+
+def soak(data: Path) -> None:
+    """Faster than a camera, with stamps 30 to the second. Restarts come early, so growth can show."""
+    frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
+    with Harness() as ros:
+        camera, state = (
+            ros.camera(intrinsics=kinect_like(320, 240)),
+            {"answers": 0, "stamp": 1000.0, "burst": 1},
+        )
+        ros.node.create_subscription(
+            GestureStamped, "gesture", lambda _: state.update(answers=state["answers"] + 1), 10
+        )
+        separate_processes(ros)
+
+        def send() -> None:
+            for _ in range(state["burst"]):
+                state["stamp"] += 1 / 30
+                camera.send(next(frames), state["stamp"])
+            camera.stamps.clear()
+
+        def inject(fault: str) -> None:
+            if fault in POSTURE_NODES:
+                ros.children[fault].stop(signal.SIGKILL)
+                ros.start(fault)
+            elif fault in ("pause", "overload"):
+                state["burst"] = 0 if fault == "pause" else 5
+                time.sleep(1.5)
+                state["burst"] = 1
+            else:
+                state["stamp"] += 500 if fault == "clock forward" else -400
+
+        recoveries, baseline = {}, {}
+        faults = itertools.chain(
+            POSTURE_NODES, itertools.cycle(("pause", "clock forward", "clock back", "overload"))
+        )
+        with repeating(send, 350):
+            for due, fault in zip(range(2500, SOAK_FRAMES + 1, 2500), faults, strict=False):
+                wait_for(lambda n=due: state["answers"] >= n, 120)
+                inject(fault)
+                ended, answers = time.monotonic(), state["answers"]
+                wait_for(lambda n=answers: state["answers"] > n + 3)
+                recoveries[fault] = max(
+                    recoveries.get(fault, 0), round(time.monotonic() - ended, 2)
+                )
+                if due == 20_000:
+                    baseline = {name: usage(child)[1] for name, child in ros.children.items()}
+        print(
+            f"{state['answers']} frames; all alive: {all(c.poll() is None for c in ros.children.values())}"
+        )
+        print(
+            "MB grown since frame 20,000:",
+            {n: round(usage(c)[1] - baseline[n], 1) for n, c in ros.children.items()},
+        )
+        print("slowest recovery in seconds:", recoveries)
+
+
+if __name__ == "__main__":
+    run(__doc__, stopping, soak)

@@ -1,0 +1,8 @@
+"""When one frame continues another."""
+
+MAX_GAP = 0.5  # Seconds between stamps beyond which nothing carries over.
+
+
+def follows(stamp: float | None, previous: float | None) -> bool:
+    """Whether a stamp continues a stream, rather than repeating, jumping or starting one."""
+    return stamp is not None and previous is not None and 0 < stamp - previous <= MAX_GAP
