@@ -102,7 +102,8 @@ def presets(data: Path) -> None:
             for line, label in zip(lines, plain, strict=True)
         )
         print(
-            f"{preset}: ntu_kinect {accuracy:.1%}; kinect_recording differs in posture on {differing} frames",
+            f"{preset}: ntu_kinect {accuracy:.1%}; kinect_recording differs in posture "
+            f"on {differing} frames",
             flush=True,
         )
         shutil.rmtree(SCRATCH / "bags")
@@ -121,7 +122,8 @@ def throughput(data: Path) -> None:
             os.sync()
             _, seconds, peak = command("evaluate", bag)
             print(
-                f"{storage}, {count / 30:.0f} s: {count / 30 / seconds:.0f} times as fast as recorded, {peak:.0f} MB",
+                f"{storage}, {count / 30:.0f} s: {count / 30 / seconds:.0f} times as "
+                f"fast as recorded, {peak:.0f} MB",
                 flush=True,
             )
             shutil.rmtree(bag)

@@ -55,12 +55,13 @@ def stopping(_: Path) -> None:
     every = np.concatenate(list(delays.values()))
     print({name: round(max(some), 3) for name, some in delays.items()})
     print(
-        f"{(every <= 0.3).sum()} of {len(every)} within 0.3 s; median {np.median(every):.3f} s, worst {every.max():.3f} s"
+        f"{(every <= 0.3).sum()} of {len(every)} within 0.3 s; median {np.median(every):.3f} s, "
+        f"worst {every.max():.3f} s"
     )
 
 
 def soak(data: Path) -> None:
-    """Faster than a camera, with stamps 30 to the second. Restarts come early, so growth can show."""
+    """Quicker than a camera, but stamped like one. Restarts come early, so growth can show."""
     frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
     with Harness() as ros:
         camera, state = (
@@ -105,7 +106,8 @@ def soak(data: Path) -> None:
                 if due == 20_000:
                     baseline = {name: usage(child)[1] for name, child in ros.children.items()}
         print(
-            f"{state['answers']} frames; all alive: {all(c.poll() is None for c in ros.children.values())}"
+            f"{state['answers']} frames; all alive: "
+            f"{all(c.poll() is None for c in ros.children.values())}"
         )
         print(
             "MB grown since frame 20,000:",

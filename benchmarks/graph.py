@@ -139,7 +139,7 @@ def fakenect(data: Path) -> None:
 
 
 def two_hosts(_: Path) -> None:
-    """Needs root. The camera and recognition run in two network namespaces joined only to each other."""
+    """Needs root. Camera and recognition run in two network namespaces, joined to each other."""
     hosts, children = [f"gesture{os.getpid()}{end}" for end in "ab"], []
     environment = os.environ | {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
@@ -196,7 +196,8 @@ def count_gestures() -> None:
             for t, m in zip(gestures.times[60:660], gestures[60:660], strict=True)
         ]
         print(
-            f"{600 / (gestures.times[660] - gestures.times[60]):.1f} Hz, median {1000 * np.median(delays):.0f} ms, {gestures[-1].label}"
+            f"{600 / (gestures.times[660] - gestures.times[60]):.1f} Hz, "
+            f"median {1000 * np.median(delays):.0f} ms, {gestures[-1].label}"
         )
 
 

@@ -82,7 +82,8 @@ def from_depth(data: Path) -> None:
             outcomes.append((label, [result.motion for result in results if result.motion]))
     error = np.array(errors)
     print(
-        f"wrists: median {100 * np.median(error):.1f} cm, moved ones {100 * np.median(error[moved]):.1f} cm,",
+        f"wrists: median {100 * np.median(error):.1f} cm, "
+        f"moved ones {100 * np.median(error[moved]):.1f} cm,",
         end=" ",
     )
     print(f"{np.mean(error < 0.1):.1%} within 10 cm")
@@ -185,7 +186,8 @@ def teaching(data: Path) -> None:
                     model.name_clip(path)[0] == span.label
                 )
     print(
-        f"same person {np.mean(own):.1%}, other people {np.mean(others):.1%}, fitted in {np.median(seconds):.2f} s"
+        f"same person {np.mean(own):.1%}, other people {np.mean(others):.1%}, "
+        f"fitted in {np.median(seconds):.2f} s"
     )
 
 

@@ -119,9 +119,8 @@ def simulated(_: Path) -> None:
             f"{distance} m: {shares(pairs)}; facing: {shares(compress(pairs, facing))}", flush=True
         )
     for shape in ("relaxed", "half_closed", "gripping", "resting"):
-        print(
-            f"{shape}: {np.mean([label(shape, rng.uniform(0.6, 1.7)) not in POSTURES for _ in range(120)]):.1%} no posture"
-        )
+        said = [label(shape, distance) for distance in rng.uniform(0.6, 1.7, 200)]
+        print(f"{shape}: {1 - np.isin(said, POSTURES).mean():.1%} no posture")
     confidence, right = np.array(answers).T
     for low, high in ((0.6, 0.8), (0.8, 0.95), (0.95, 1)):
         band = (low <= confidence) & (confidence < high)
@@ -164,9 +163,8 @@ def teaching(data: Path) -> None:
         for teacher in sorted({e.subject for e in ntu})
     ]
     print(
-        "ntu_kinect, 5 samples a class of one person: {:.1%} on the others, fitted in {:.2f} s".format(
-            *np.mean(scores, axis=0)
-        )
+        "ntu_kinect, 5 samples a class of one person: {:.1%} on the others, "
+        "fitted in {:.2f} s".format(*np.mean(scores, axis=0))
     )
     letters = examples_of(data / "pugeault_asl", "none")
     first, last = (

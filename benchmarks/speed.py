@@ -77,20 +77,21 @@ def beside_mediapipe(data: Path) -> None:
             theirs += [1000 * seconds for seconds in json.loads(answer.stdout)[1:]]
         for name, average in (("median", np.median), ("mean", np.mean)):
             print(
-                f"{setting} {name}: {average(ours):.2f} ms against {average(theirs):.2f} ms, {average(theirs) / average(ours):.1f} times"
+                f"{setting} {name}: {average(ours):.2f} ms against {average(theirs):.2f} ms, "
+                f"{average(theirs) / average(ours):.1f} times"
             )
 
 
 def simulated_frames(width: int, height: int, hands: int) -> list[Frame]:
     people = [
-        Actor("five:0.5 two:0.5", x, 1.3, seed) for x, seed in ((0.3, 11), (-0.2, 12))[:hands]
+        Actor("five:0.5 two:0.5", x, 1.3, seed) for x, seed in ((0.4, 22), (-0.1, 16))[:hands]
     ]
     studio = Studio(*people or [Actor("rest", x=50)], camera=kinect_like(width, height))
     return [studio.frame(number / 30) for number in range(30)]
 
 
 def sizes(_: Path) -> None:
-    """ms a frame, with the skeleton on. The command line includes reading PNGs, but not starting."""
+    """Milliseconds a frame. The command line includes reading PNGs, but not starting."""
     import graph
 
     for width, height in SIZES:
@@ -108,7 +109,8 @@ def sizes(_: Path) -> None:
             command = 1000 * (seconds_to_run("recognize", folder) - starting) / 90
             live = graph.measure(graph.one_process, [frame.depth for frame in frames], 90)
             print(
-                f"{width}x{height}, {hands} shown: postures {python[0]:.2f}, all {python[1]:.2f}, command line {command:.1f}, ROS {live['median ms']:.1f}",
+                f"{width}x{height}, {hands} shown: postures {python[0]:.2f}, all {python[1]:.2f}, "
+                f"command line {command:.1f}, ROS {live['median ms']:.1f}",
                 flush=True,
             )
 
@@ -122,21 +124,22 @@ def methods(data: Path) -> None:
     for name in FEATURES:
         stage = FeatureStage(feature_step(name, {}))
         stage = stage.fitted([stage.describe(hand) for hand in hands[::3]], classes[::3])
-        print(
-            f"{name} {np.median(milliseconds(lambda hand, s=stage: s.extract(hand, None), hands[::3])):.2f} ms"
-        )
+        times = milliseconds(lambda hand, s=stage: s.extract(hand, None), hands[::3])
+        print(f"{name} {np.median(times):.2f} ms")
     vectors = np.array([hand.embedding for hand in hands])
     for name in CLASSIFIERS:
         step = fit_classifier(classifier_step(name, {}), [vectors], classes)
         print(
-            f"{name} {np.median(milliseconds(lambda x, s=step: classify(s, x[None]), vectors)):.3f} ms"
+            f"{name} "
+            f"{np.median(milliseconds(lambda x, s=step: classify(s, x[None]), vectors)):.3f} ms"
         )
 
 
 def commands(data: Path) -> None:
     picture = next((data / "ntu_kinect/depth").rglob("*.png"))
     print(
-        f"--help {seconds_to_run('--help'):.2f} s, recognize one image {seconds_to_run('recognize', picture):.2f} s"
+        f"--help {seconds_to_run('--help'):.2f} s, "
+        f"recognize one image {seconds_to_run('recognize', picture):.2f} s"
     )
     for name, words in {
         "the full comparison": ("compare", data / "ntu_kinect", "--split", "random"),

@@ -1,17 +1,25 @@
 """Progress of long work, on standard error."""
 
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
 
 Thing = TypeVar("Thing")
+_LOG_PERIOD = 4.0  # Seconds.
 
 
-def progress(things: Iterable[Thing], title: str, total: int | None = None) -> Iterable[Thing]:
-    """A bar on a terminal; in a log, a line every few seconds. Quick work shows nothing."""
-    from tqdm import tqdm
-
+def progress(things: Iterable[Thing], title: str, total: int | None = None) -> Iterator[Thing]:
+    """A bar on a terminal; in a log, a line every few seconds, so that quick work shows nothing."""
+    total = len(things) if isinstance(things, Sized) else total
     if sys.stderr.isatty():
-        return tqdm(things, title, total, leave=False, delay=1)
-    line = "{desc}: {n_fmt} of {total_fmt}, {remaining} left\n"
-    return tqdm(things, title, total, delay=4, mininterval=4, bar_format=line)
+        from tqdm import tqdm
+
+        yield from tqdm(things, title, total, leave=False)
+        return
+    told = time.monotonic()
+    for done, thing in enumerate(things):
+        if time.monotonic() - told > _LOG_PERIOD:
+            told = time.monotonic()
+            print(f"{title}: {done} of {total}", file=sys.stderr, flush=True)
+        yield thing

@@ -25,7 +25,7 @@ def require(found, what):
 
 
 @cache
-def still(posture, seed=3, camera=KINECT, distance=1.3, take=0):
+def still(posture, seed=26, camera=KINECT, distance=1.3, take=0):
     """Depth of a person whose hand is about 0.35 m nearer than `distance`."""
     actor = Actor(posture, distance=distance, seed=seed)
     return Studio(actor, camera=camera, seed=take).frame(0.5, actor.at_chest_height()).depth
@@ -33,7 +33,8 @@ def still(posture, seed=3, camera=KINECT, distance=1.3, take=0):
 
 @cache
 def empty_room():
-    return Studio(Actor("rest", x=50)).frame(0).depth
+    away = Actor("rest", x=50)
+    return Studio(away).frame(0, away.at_chest_height()).depth
 
 
 @cache
@@ -53,7 +54,7 @@ def as_color(depth):
 
 def write_posture_set(folder):
     rows = []
-    for person in (3, 4, 5):
+    for person in (26, 18, 20):
         for label in ("fist", "two", "five"):
             for take in range(3):
                 depth, name = (

@@ -157,7 +157,8 @@ def test_recorded_gestures_are_scored_from_a_humble_bag_without_definitions(cli,
             "DROP TABLE message_definitions; UPDATE schema SET schema_version = 3"
         )
         database.execute(
-            "INSERT INTO topics VALUES (9, '/gesture', 'hand_gesture_ros/msg/GestureStamped', 'cdr', '', '')"
+            "INSERT INTO topics VALUES (9, '/gesture', 'hand_gesture_ros/msg/GestureStamped', "
+            "'cdr', '', '')"
         )
         for number in range(36):
             message = GestureStamped(label="five", confidence=0.9)

@@ -57,7 +57,7 @@ def test_a_fakenect_dump_and_a_skeleton_table_are_read(cli, tmp_path):
 def test_evaluate_scores_reports_and_can_fail_a_build(cli, posture_set, tmp_path):
     data = shutil.copytree(posture_set, tmp_path / "set")
     index = (data / "index.csv").read_text()
-    (data / "index.csv").write_text(index.replace("3two0.png,two", "3two0.png,<b>x</b>"))
+    (data / "index.csv").write_text(index.replace("26two0.png,two", "26two0.png,<b>x</b>"))
     status, output, messages = cli(
         "evaluate", data, "--json", "--report", tmp_path / "r.html", "--fail-below", 0.99
     )
@@ -83,14 +83,14 @@ def test_a_trained_model_is_enough_by_itself(cli, posture_set, tmp_path, words):
         json.loads(cli("evaluate", posture_set, "--model", tmp_path / "m", "--json")[1])["accuracy"]
         > 0.85
     )
-    depth = still("five", 4, distance=1.2, take=9)
+    depth = still("five", 18, distance=1.2, take=9)
     assert Recognizer(tmp_path / "m").process(depth, color=as_color(depth)).label == "five"
 
 
 def test_folders_named_by_label_train_a_webcam_model_that_reads_video(cli, posture_set, tmp_path):
     for label in ("fist", "five"):
         (tmp_path / "set" / label).mkdir(parents=True)
-        for picture in posture_set.glob(f"?{label}?.jpg"):
+        for picture in posture_set.glob(f"*{label}?.jpg"):
             shutil.copy(picture, tmp_path / "set" / label)
     assert "skin, hog_cells, svm" in cli("train", tmp_path / "set", "-o", tmp_path / "m")[1]
     video = cv2.VideoWriter(
@@ -206,9 +206,9 @@ def test_a_mistake_gets_one_line(cli, posture_set, words, cause):
 
 def test_a_missing_image_and_a_lone_sample_are_named(cli, posture_set, tmp_path):
     data = shutil.copytree(posture_set, tmp_path / "set")
-    (data / "4two1.png").unlink()
+    (data / "18two1.png").unlink()
     with (data / "index.csv").open("a") as index:
-        index.write(",3two0.png,lonely,p3\n")
+        index.write(",26two0.png,lonely,p26\n")
     status, _, messages = cli("train", data, "-o", tmp_path / "m")
-    assert status and "4two1.png" in messages and "fewer: lonely" in messages
+    assert status and "18two1.png" in messages and "fewer: lonely" in messages
     assert not (tmp_path / "m").exists()

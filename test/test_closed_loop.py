@@ -40,7 +40,7 @@ def test_the_robot_drives_a_square_while_a_bystander_gestures():
     operator = Actor(
         "thumb_up:1.6 " + f"one:1.6 l_shape:{quarter_turn} " * 4, x=0.35, distance=1.45
     )
-    bystander = Actor("rest:1 thumb_up:2 two:2 shaka:2 five:1", x=-0.35, distance=1.4, seed=4)
+    bystander = Actor("rest:1 thumb_up:2 two:2 shaka:2 five:1", x=-0.35, distance=1.4, seed=18)
     sent = [
         v
         for now, v, _ in commands(

@@ -111,9 +111,9 @@ def test_a_webcams_yuyv_and_a_bayer_mosaic_come_out_red():
 
 
 def test_raw_disparity_has_the_published_distances_and_no_negative_ones():
-    assert disparity.to_millimetres(np.array([433, 759, 922, 1085, 2047, 9999])) == pytest.approx(
-        [500, 1000, 2000, 0, 0, 0], abs=4
-    )
+    assert disparity.to_millimetres(
+        np.array([433, 759, 922, 1085, 2047, 9999])
+    ).tolist() == pytest.approx([500, 1000, 2000, 0, 0, 0], abs=4)
 
 
 @pytest.mark.parametrize(

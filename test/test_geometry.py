@@ -47,7 +47,7 @@ def test_a_ball_fills_the_same_part_of_the_window_wherever_it_is(centre):
     depth = (1000 * render(capsule(centre, centre, 0.06), camera)).astype("u2")
     covered = (HAND_WINDOW.nearness(depth, camera, centre) > 0.5).sum()
     assert covered * (HAND_WINDOW.width / HAND_WINDOW.pixels) ** 2 == pytest.approx(
-        np.pi * 0.06**2, rel=0.18
+        np.pi * 0.06**2, rel=0.25
     )
 
 

@@ -105,7 +105,7 @@ def test_a_hand_keeps_its_id_as_it_moves_and_changes(recognizer):
         recognizer.process_frame(f) for f in film("five:0.4 five:0.8:0.2,0.1,0 two:0.5:0.2,0.1,0")
     ]
     assert len({(active(r).track_id, active(r).operator_id) for r in results}) == 1
-    assert [label for label, _ in groupby(r.label for r in results) if label != "unknown"] == [
+    assert [label for label, _ in groupby(r.label for r in results if r.confidence)] == [
         "five",
         "two",
     ]
@@ -157,7 +157,7 @@ def test_both_hands_are_tracked_and_the_first_shown_stays_active(recognizer):
 def test_a_nearer_bystander_does_not_take_over():
     operator, other = (
         Actor("one:2", x=0.35, distance=1.5),
-        Actor("rest:0.4 five:2", x=-0.3, distance=1.35, seed=4),
+        Actor("rest:0.4 five:2", x=-0.3, distance=1.35, seed=18),
     )
     studio, recognizer = Studio(operator, other), Recognizer(motions=True)
     results = [

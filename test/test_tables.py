@@ -20,7 +20,8 @@ def spans(path, text):
         "start,end,label\n0.5,2,thumb_up\n",
         "\ufeffStart;End;Label\r\n0,5;2;Thumb Up\r\n;;\r\n",
         "Session one\n\nlabel\tstart\tend\tnotes\n THUMB_UP \t.5\t2.0\tgood\n",
-        'sep=,\n"start", "end", "label",\n# first take\n"0.5", 2e0, "thumb-up",\nstart,end,label,\n',
+        'sep=,\n"start", "end", "label",\n# first take\n"0.5", 2e0, '
+        '"thumb-up",\nstart,end,label,\n',
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):

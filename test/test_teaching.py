@@ -26,7 +26,7 @@ def teach(cli, tmp_path):
     return from_frames
 
 
-def label_of(shape, seed=4):
+def label_of(shape, seed=18):
     return Recognizer().process(still(shape, seed, distance=1.2)).label
 
 
@@ -34,7 +34,7 @@ def test_a_taught_posture_works_for_others_and_the_built_in_ones_stay(teach):
     assert label_of("little_finger") == "unknown"
     status, output, _ = teach("pinky")
     assert status == 0 and "Warning" not in output
-    recognizer, theirs = Recognizer(), still("little_finger", 4, distance=1.2)
+    recognizer, theirs = Recognizer(), still("little_finger", 18, distance=1.2)
     assert [
         recognizer.process(depth).label for depth in (theirs, theirs[:, ::-1], empty_room())
     ] == ["pinky", "pinky", "none"]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Annotated
 
 import cv2
@@ -12,7 +11,10 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.features.cutout import SIDE, Cutout
 from hand_gesture_ros.settings import Between, Share
 
-_LBP_SIDE = 48
+_LBP_SIDE, _HOG_SIDE = 48, 64
+_HOG_NOISE = 40.0  # The strength of a block that is mere texture.
+_CELL_CENTRES = np.arange(3.5, _HOG_SIDE, 8)[:, None]
+_CELL_WEIGHTS = np.maximum(1 - abs(np.arange(_HOG_SIDE) - _CELL_CENTRES) / 8, 0).astype(np.float32)
 _BINOMIAL = np.array([1, 4, 6, 4, 1]) / 16
 
 
@@ -44,10 +46,7 @@ def hog(
     contrast: Annotated[float, Between(0, 10)] = 1.2,
 ) -> Array:
     """One histogram of gradient directions for the whole hand, weak gradients left out."""
-    grey = cv2.GaussianBlur(hand.grey, (5, 5), 0)
-    strength, direction = cv2.cartToPolar(
-        cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
-    )
+    strength, direction = _gradients(cv2.GaussianBlur(hand.grey, (5, 5), 0), size=3)
     strong = direction[strength > contrast * cv2.mean(strength)[0]]
     counts = np.bincount((strong * bins / (2 * np.pi) + 0.5).astype(int) % bins, minlength=bins)
     wrapped = np.concatenate((counts[-2:], counts, counts[:2]))
@@ -56,8 +55,24 @@ def hog(
 
 def hog_cells(hand: Cutout, *, bins: Annotated[int, Between(2, 36)] = 9) -> Array:
     """Dalal and Triggs's block-normalised histograms in a grid. Not from the four papers."""
-    grey = cv2.resize(hand.with_surroundings, (64, 64), interpolation=cv2.INTER_LINEAR)
-    return np.sqrt(np.ravel(_descriptor(bins).compute(grey)))
+    # OpenCV 5 has dropped this operator, and scikit-image's takes several times as long.
+    grey = cv2.resize(hand.with_surroundings, (_HOG_SIDE, _HOG_SIDE))
+    strength, direction = (part.ravel() for part in _gradients(grey, size=1))
+    place = direction * np.float32(bins / np.pi)
+    lower = place.astype(int)
+    upper_share = strength * (place - lower)
+    votes = np.zeros((_HOG_SIDE**2, bins), np.float32)
+    pixels = np.arange(len(votes))
+    votes[pixels, lower % bins], votes[pixels, (lower + 1) % bins] = (
+        strength - upper_share,
+        upper_share,
+    )
+    cells = _CELL_WEIGHTS @ (_CELL_WEIGHTS @ votes.reshape(_HOG_SIDE, -1)).reshape(
+        -1, _HOG_SIDE, bins
+    )
+    blocks = np.dstack((cells[:-1, :-1], cells[:-1, 1:], cells[1:, :-1], cells[1:, 1:]))
+    blocks = np.minimum(blocks / (np.linalg.norm(blocks, axis=2, keepdims=True) + _HOG_NOISE), 0.25)
+    return np.sqrt(np.abs(blocks)).ravel()
 
 
 def corners(
@@ -74,6 +89,8 @@ def corners(
     return vector.ravel()
 
 
-@cache
-def _descriptor(bins: int) -> cv2.HOGDescriptor:
-    return cv2.HOGDescriptor((64, 64), (16, 16), (8, 8), (8, 8), bins)
+def _gradients(grey: Array, size: int) -> tuple[Array, Array]:
+    """Strength, and direction in radians."""
+    return cv2.cartToPolar(
+        *(cv2.Sobel(grey, cv2.CV_32F, *axis, ksize=size) for axis in ((1, 0), (0, 1)))
+    )

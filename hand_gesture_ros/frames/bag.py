@@ -112,7 +112,7 @@ class Bag:
         return None
 
     def _readable(self, file: Path) -> Path:
-        """SQLite gets a stand-in where it must undo a half-done write, or would misread the path."""
+        """SQLite gets a stand-in where it must undo a half-done write, or misreads the path."""
         leftovers = _unfinished_writes(file)
         if not (leftovers or misread_by_sqlite(file)):
             return file

@@ -71,8 +71,8 @@ def as_millimetres(depth: Array) -> Array:
         return depth.astype(np.uint16, copy=False)
     if depth.dtype.kind != "f":
         raise InputError(f"depth must be uint16 millimetres or float metres, not {depth.dtype}")
-    metres = depth.astype(np.float32, copy=False)
-    # The cast saturates, and turns NaN and negative values into 0.
+    metres = np.fmax(depth, 0, dtype=np.float32)  # NaN becomes 0 too.
+    np.minimum(metres, 65.535, out=metres)
     millimetres: Array = cv2.addWeighted(metres, 1000, metres, 0, 0, dtype=cv2.CV_16U)
     return millimetres
 

@@ -69,7 +69,10 @@ def _mean_and_end(x: Array) -> Array:
 def _inputs(arrays: Arrays, x: Array) -> Array:
     inputs = [x[..., BOTH_WRISTS].reshape(len(x), -1)]
     if "class_means" in arrays:
-        inputs += [nearest_classes(arrays, x) / len(arrays["class_means"]), count_extrema(x) / 2]
+        inputs += [
+            nearest_classes(arrays, x) / len(arrays["class_means"]),
+            np.minimum(count_extrema(x), 6),
+        ]
     return np.hstack(inputs).astype(np.float32)
 
 

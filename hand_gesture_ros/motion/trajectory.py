@@ -11,6 +11,7 @@ POINTS = 40
 ONE_ARM_CHANNELS, BOTH_ARMS_CHANNELS = 5, CHANNELS + 6
 _CENTRAL_DIFFERENCE = np.gradient(np.eye(POINTS, dtype=np.float32), axis=0)
 _STEPS = np.linspace(0, 1, POINTS)
+_TREMOR = 0.02  # Arm lengths.
 _LOW = -0.6  # Arm lengths: below this a wrist is only on its way up or down.
 
 
@@ -25,7 +26,7 @@ def resample(progress: Array, values: Array) -> Array:
 
 
 def one_arm(stamps: Array, wrist: Array) -> Array:
-    """(POINTS, ONE_ARM_CHANNELS): the wrist's path, its pace, and the area swept so far.
+    """(POINTS, ONE_ARM_CHANNELS): the wrist's path, its pace, and the turns it has made.
 
     Points are spaced along the path, and closer where the hand is up, so that neither speed
     nor frame rate nor the way up from the hip shifts the stroke about.
@@ -35,13 +36,15 @@ def one_arm(stamps: Array, wrist: Array) -> Array:
     path = resample(
         np.append(0, (travelled * raised).cumsum()), np.column_stack((wrist, stamps - stamps[0]))
     )
-    x, y = (path[:, :2] - path[:, :2].mean(axis=0)).T
-    swept = np.append(0, (x[:-1] * y[1:] - x[1:] * y[:-1]).cumsum() / 2)
+    steps = np.diff(path[:, 0] + 1j * path[:, 1])
+    bends = steps[1:] * steps[:-1].conj()
+    # A reversal or a tremor turns neither way.
+    turns = (bends.imag / (np.abs(bends) + _TREMOR**2) * (bends.real > 0)).cumsum() / (2 * np.pi)
     # Seconds for each step rather than in all: a quick stroke then looks alike wherever it comes.
     pace = np.log(
         _CENTRAL_DIFFERENCE @ path[:, 3] * POINTS / max(float(travelled @ raised), 0.1) + 0.05
     )
-    return np.column_stack((path[:, :3], pace / 3, np.tanh(swept))).astype(np.float32)
+    return np.column_stack((path[:, :3], pace / 3, np.pad(turns, 1, "edge"))).astype(np.float32)
 
 
 def both_arms(stamps: Array, poses: Array) -> Array:

@@ -120,7 +120,8 @@ def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
         importlib.import_module("hand_gesture_ros.msg")
     except ImportError as error:
         raise InputError(
-            f"this needs ROS 2 and the built package ({error}): source them, or use scripts/with-ros"
+            f"this needs ROS 2 and the built package ({error}): source them, "
+            f"or use scripts/with-ros"
         ) from error
     apply_transport_profile()
     # rclpy's own handlers end the context at once, before a last zero velocity could be sent.

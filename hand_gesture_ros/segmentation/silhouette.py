@@ -38,11 +38,10 @@ def cut_at_wrist(mask: Array, whole_arm: Array | None = None) -> Silhouette:
     """Takes one blob. `whole_arm` may show more of the arm than the blob does."""
     padded = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     inside = cv2.distanceTransform(padded, cv2.DIST_L2, 3)[1:-1, 1:-1]
-    # A forearm can be as wide as the palm, but is usually lower.
-    rows, columns = np.nonzero(inside > 0.88 * inside.max())
-    highest = rows < rows.min() + inside.max()
-    best = inside[rows[highest], columns[highest]].argmax()
-    row, column = int(rows[highest][best]), int(columns[highest][best])
+    # A forearm can be wider than the palm, but is usually lower.
+    around = np.ones((int(1.5 * inside.max()) | 1,) * 2, np.uint8)
+    bulges = (inside >= cv2.dilate(inside, around)) & (inside > 0.62 * inside.max())
+    row, column = divmod(int(bulges.argmax()), mask.shape[1])
     radius = float(inside[row, column])
 
     x = (column - radius * _RINGS * np.sin(_TURNS)).astype(np.float32)

@@ -176,9 +176,10 @@ def moving_arm(build: HandBuild, rng: np.random.Generator) -> Arm:
 
 
 def arm_reaching(wrist: Array, hand_axes: Array, shape: Array, label: str, shown: bool) -> Arm:
-    """The arm that puts its wrist at a point, with the elbow down and a little out."""
+    """The arm that puts its wrist at a point, with the elbow down, out and behind the hand."""
     span = min(math.sqrt(wrist @ wrist), 0.999 * (UPPER_ARM + FOREARM))
     along = (span**2 + UPPER_ARM**2 - FOREARM**2) / (2 * span)
     aside = math.sqrt(max(UPPER_ARM**2 - along**2, 0))
-    elbow = unit(wrist) * along + across(Y - 0.35 * X + 0.3 * Z, unit(wrist)) * aside
+    pole = 0.6 * Y - 0.35 * X + 0.3 * Z - hand_axes[:, 1] * shown
+    elbow = unit(wrist) * along + across(pole, unit(wrist)) * aside
     return Arm(unit(elbow), unit(wrist - elbow), hand_axes, shape, label, shown)

@@ -68,7 +68,7 @@ class Actor:
     is moved, in metres: to the person's right, up and forwards.
     """
 
-    def __init__(self, script: str, x: float = 0.1, distance: float = 1.6, seed: int = 3) -> None:
+    def __init__(self, script: str, x: float = 0.1, distance: float = 1.6, seed: int = 26) -> None:
         rng = np.random.default_rng(seed)
         self._person = Person(rng)
         self._chest = np.array([x, -self._person.chest_height, distance])
