@@ -60,10 +60,13 @@ def mirrored(label: str) -> str:
     return _MIRRORED.get(label, label)
 
 
+_CONTROLS = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+
+
 def as_name(text: str) -> str:
     """A label with its spacing tidied. A built-in one is found however it is capitalised."""
-    name = " ".join(unicodedata.normalize("NFC", text).split())
-    plain = re.sub("[ -]", "_", name.lower())
+    name = " ".join(_CONTROLS.sub("", unicodedata.normalize("NFC", text)).split())
+    plain = re.sub("[ -]", "_", unicodedata.normalize("NFKC", name).lower().rstrip("."))
     return plain if plain in (*POSTURES, *MOTIONS, UNKNOWN, NONE) else name
 
 

@@ -64,7 +64,7 @@ def test_names_stay_text(teach, name):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [(" ", "1 to 40"), ("a\x07", "printable"), ("None", "no gesture"), ("wave", "a motion")],
+    [(" ", "1 to 40"), ("a\u202e", "printable"), ("None", "no gesture"), ("wave", "a motion")],
 )
 def test_an_impossible_name_is_refused_with_the_reason(name, cause):
     with pytest.raises(InputError, match=cause):

@@ -12,6 +12,7 @@ from hand_gesture_ros.threads import use_one_thread
 def main(argv: list[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
     use_one_thread()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # Our own message names a bad file.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     try:

@@ -90,5 +90,7 @@ def read_camera(folder: Path) -> Camera | None:
         return Camera(int(width), int(height), *lens)
     except KeyError as error:
         raise InputError(f"{path}: the key {error} is missing") from error
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not JSON: {error}") from error
     except (OSError, ValueError, TypeError, AttributeError, OverflowError) as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(f"{path} needs numbers for width, height, fx, fy, cx, cy: {error}") from error
