@@ -257,5 +257,5 @@ def test_two_cameras_run_side_by_side(ros):
 )
 def test_a_bad_parameter_stops_the_start_with_one_line(ros, parameters, cause):
     node = ros.start("segmentation", **parameters)
-    assert node.wait(30) == 1
+    assert node.wait(30) == 2
     assert cause in node.log and len(node.log.splitlines()) == 1

@@ -164,4 +164,4 @@ def test_a_bad_action_stops_the_start(ros, tmp_path, action, cause):
         BASE.replace("actions: []", f"actions: [{{gesture: rock, publish: x, {action}}}]")
     )
     teleop = ros.start("teleop", config=str(tmp_path / "c.yaml"))
-    assert teleop.wait(30) == 1 and cause in teleop.log
+    assert teleop.wait(30) == 2 and cause in teleop.log

@@ -14,7 +14,6 @@ from hand_gesture_ros.settings import Between, Share
 
 IMAGE_SIDE = 64
 _GRIDS = ((2, 4), (4, 6), (8, 12))  # Rows and columns of wavelons at three scales: 128 in all.
-_SPAN = 54  # Pixels that the grids cover.
 _PIXELS = np.arange(IMAGE_SIDE, dtype=np.float32)
 _NORM = 1.5  # Gives every wavelon the energy at which the paper's rate of 90 is stable.
 
@@ -32,9 +31,9 @@ class WaveletNetwork:
         """The same for every image, or their weights could not be compared."""
         places, spacings = [], []
         for grid in _GRIDS:
-            spacing = _SPAN / np.array(grid)
+            spacing = IMAGE_SIDE / np.array(grid)
             cells = np.indices(grid).reshape(2, -1) + 0.5
-            places.append(cells * spacing[:, None] + (IMAGE_SIDE - 1 - _SPAN) / 2)
+            places.append(cells * spacing[:, None] - 0.5)
             spacings.append(np.broadcast_to(spacing[:, None], cells.shape))
         translations, dilations = (np.hstack(p)[..., None].astype("f4") for p in (places, spacings))
         return cls(np.zeros((translations.shape[1], 1), np.float32), translations, dilations)
@@ -62,11 +61,14 @@ def wavelet(
     *,
     rate: Annotated[float, Between(0.01, 120)] = 90.0,
     target_error: Share = 0.05,
-    steps: Annotated[int, Between(1, 1000)] = 30,
+    steps: Annotated[int, Between(1, 1000)] = 20,
 ) -> Array:
     """The weights of 128 wavelons fitted to the image by steepest descent."""
-    grey = cv2.resize(hand.grey, (IMAGE_SIDE, IMAGE_SIDE), interpolation=cv2.INTER_AREA)
-    image = grey.astype(np.float32) / max(cv2.mean(hand.grey, hand.mask)[0], 1)
+    left, top, width, height = cv2.boundingRect(hand.mask)
+    grey = cv2.resize(hand.grey[top : top + height, left : left + width], (IMAGE_SIDE, IMAGE_SIDE))
+    # Shading says less than outline, and detail finer than a wavelon is only noise to it.
+    image = np.sqrt(grey.astype(np.float32) / max(cv2.mean(hand.grey, hand.mask)[0], 1))
+    image = cv2.GaussianBlur(image, (0, 0), 2)
     network = WaveletNetwork.initial()
     for _ in range(steps):
         if network.descend(image, rate) < target_error:

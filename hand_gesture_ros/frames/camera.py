@@ -93,4 +93,6 @@ def read_camera(folder: Path) -> Camera | None:
     except json.JSONDecodeError as error:
         raise InputError(f"{path} is not JSON: {error}") from error
     except (OSError, ValueError, TypeError, AttributeError, OverflowError) as error:
-        raise InputError(f"{path} needs numbers for width, height, fx, fy, cx, cy: {error}") from error
+        raise InputError(
+            f"{path} needs numbers for width, height, fx, fy, cx, cy: {error}"
+        ) from error

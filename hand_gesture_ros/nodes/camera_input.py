@@ -18,6 +18,8 @@ from hand_gesture_ros.frames.pairing import OLDEST_COLOR, assemble, info_topic
 from hand_gesture_ros.nodes.base import NEWEST, PATIENCE, BaseNode
 
 BEST_EFFORT = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+_ENOUGH_TO_JUDGE = 60  # Frames.
+_LOST_IMAGES = "A best-effort driver needs room for large images: see docs/cameras.md, Lost images"
 
 
 def is_best_effort(node: BaseNode, topic: str) -> bool:
@@ -51,10 +53,7 @@ def why_no_images(node: BaseNode, topic: str) -> str:
         )
         return f"nobody publishes {topic}: {remedy}"
     if is_best_effort(node, topic):
-        return (
-            f"no images arrive on {topic}. Large best-effort images are lost unless their driver "
-            "has room for them: see 'Lost images' in docs/cameras.md"
-        )
+        return f"no images arrive on {topic}. {_LOST_IMAGES}"
     return f"no images arrive on {topic}, though it has a publisher: see that driver's log"
 
 
@@ -72,11 +71,11 @@ class ImageInput:
         self._node, self._callback, self._qos, self._raw = node, callback, qos, raw
         self.topic: str = node.resolve_topic_name(name)
         self._subscription: Any = None
-        self._best_effort = False
+        self.best_effort = False
 
     def keep(self, wanted: bool) -> None:
         best_effort = wanted and is_best_effort(self._node, self.topic)
-        if self._subscription and (not wanted or best_effort != self._best_effort):
+        if self._subscription and (not wanted or best_effort != self.best_effort):
             self._node.destroy_subscription(self._subscription)
             self._subscription = None
         if wanted and not self._subscription:
@@ -85,7 +84,7 @@ class ImageInput:
             self._subscription = subscribe(
                 image_type(self.topic), self.topic, self._callback, qos, raw=self._raw
             )
-        self._best_effort = best_effort
+        self.best_effort = best_effort
 
 
 class CameraInput:
@@ -102,6 +101,7 @@ class CameraInput:
         self._camera: Camera | None = None
         self._latest_color: tuple[Message, float] | None = None
         self._first_frame = self._last_frame = 0.0
+        self._infos = self._images = 0
 
     def keep(self, depth: bool, color: bool) -> None:
         """To be called now and then: it follows the cameras' QoS as they come and go."""
@@ -128,6 +128,10 @@ class CameraInput:
             return None
         if depth and color and now - (self._latest_color or (None, 0))[1] > 4 * OLDEST_COLOR:
             return f"the model needs colour, but {why_no_images(self._node, self._color.topic)}"
+        if self._infos > _ENOUGH_TO_JUDGE:  # Camera info is small, so it shows what was sent.
+            arrived, self._infos, self._images = self._images / self._infos, 0, 0
+            if arrived < 0.7 and self._depth.best_effort:
+                return f"many images on {self._depth.topic} are lost. {_LOST_IMAGES}"
         if depth and not self._camera:
             return f"no calibration on {self._info.topic_name}: assuming a Kinect's field of view"
         return None
@@ -138,6 +142,7 @@ class CameraInput:
         return why_no_images(self._node, (self._depth if self._streams[0] else self._color).topic)
 
     def _on_info(self, info: CameraInfo) -> None:
+        self._infos += 1
         try:
             self._camera = decode_camera(info)
         except InputError as error:
@@ -153,7 +158,7 @@ class CameraInput:
 
     def _deliver(self, depth: Message | None, main: Message) -> None:
         now = self._last_frame = time.monotonic()
-        self._first_frame = self._first_frame or now
+        self._first_frame, self._images = self._first_frame or now, self._images + 1
         latest = self._latest_color if self._streams[1] else None
         color = latest and (latest[0], now - latest[1])
         if not seconds(main.header.stamp):

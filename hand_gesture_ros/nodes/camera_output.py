@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import array
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import cv2
@@ -78,6 +79,16 @@ class CameraNode(BaseNode):
 
     def stream(self) -> None:
         raise NotImplementedError
+
+    def await_graph(self, seconds: float) -> None:
+        """Gives the nodes that start with this one time to connect, so that no frame is wasted."""
+        deadline = time.monotonic() + seconds
+        topics = [self.resolve_topic_name(name) for name in ("hands", "features")]
+        while time.monotonic() < deadline and not self.closing.wait(0.05):
+            wanted = self.depth.is_wanted() or self.color.is_wanted()
+            if wanted and all(map(self.count_subscribers, topics)):
+                self.closing.wait(0.2)
+                return
 
     def housekeeping(self) -> None:
         # Started from here, the subscribers in this process are spinning before any frame is sent.

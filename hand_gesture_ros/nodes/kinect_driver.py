@@ -16,7 +16,7 @@ from hand_gesture_ros.nodes.camera_output import CameraNode, frame_id
 from hand_gesture_ros.nodes.messages import header_at
 from hand_gesture_ros.options import described
 
-_RETRY = 1.0  # Seconds.
+_HEAD_START, _RETRY = 2.0, 1.0  # Seconds.
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class KinectDriver(CameraNode):
         self._library = load_library(self.declare(Parameters).library)
 
     def stream(self) -> None:
+        self.await_graph(_HEAD_START)
         while not self.closing.is_set():
             try:
                 with closing(
@@ -42,7 +43,7 @@ class KinectDriver(CameraNode):
                     while not self.closing.is_set():
                         kinect.poll()
             except KinectError as error:
-                self.complain(f"{error}. Waiting for it.")
+                self.complain(f"waiting for the camera: {error}")
                 self.closing.wait(_RETRY)
 
     def _on_depth(self, depth: Array, age: float) -> None:

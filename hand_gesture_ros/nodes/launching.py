@@ -15,11 +15,11 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph
+from hand_gesture_ros.nodes.process import REFUSED
 from hand_gesture_ros.settings import convert
 
 _COLOR_OFFSET = 0.025  # Metres along the depth camera's optical x.
 _OPTICAL = {"roll": -math.pi / 2, "yaw": -math.pi / 2}
-_ESSENTIAL = ("player", "segmentation", "feature_extractor", "classifier", "skeleton_tracker")
 
 
 def describe(
@@ -63,12 +63,18 @@ def _nodes(graph: Graph) -> Iterator[Node]:
             parameters=[*filter(None, [graph.params_file, values])],
             remappings=list(spec.remappings.items()),
             output="screen",
-            # A graph that lacks one of these is of no use, and should not look as if it were.
-            on_exit=Shutdown() if spec.executable in _ESSENTIAL else None,
+            on_exit=Shutdown() if spec.executable == "player" else _stop_if_refused,
+            respawn=spec.executable != "player",
+            respawn_delay=0.3,
         )
         if spec.executable in ("kinect_driver", "simulated_camera", "player"):
             yield _transform(graph.namespace, "depth", _OPTICAL)
             yield _transform(graph.namespace, "rgb", _OPTICAL | {"y": -_COLOR_OFFSET})
+
+
+def _stop_if_refused(exited: Any, _: Any) -> list[Shutdown]:
+    """A node that dies is started again, but not one that has refused its settings."""
+    return [Shutdown()] if exited.returncode == REFUSED else []
 
 
 def _transform(namespace: str, sensor: str, pose: dict[str, float]) -> Node:

@@ -19,7 +19,7 @@ from hand_gesture_ros.nodes.camera_output import CameraNode, frame_id
 from hand_gesture_ros.nodes.messages import header_at
 from hand_gesture_ros.options import Options
 
-_SETTLING = 1.0  # Seconds for the rest of the graph to connect, and at the end to finish.
+_HEAD_START, _SETTLING = 10.0, 1.0  # Seconds for the graph to connect, and at the end to finish.
 _LONGEST_WAIT = 2.0  # A longer gap in the recording is skipped.
 
 
@@ -38,9 +38,7 @@ class Player(CameraNode):
         self._clock_output = self.create_publisher(Clock, "/clock", NEWEST)
 
     def stream(self) -> None:
-        while not (self.depth.is_wanted() or self.color.is_wanted() or self.closing.wait(0.1)):
-            pass
-        self.closing.wait(_SETTLING)
+        self.await_graph(_HEAD_START)
         while not self.closing.is_set():
             for take in open_takes(self._path, self._wanted):
                 self._play(take)

@@ -17,6 +17,7 @@ from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph, NodeSpec
 from hand_gesture_ros.threads import use_one_thread
 
+REFUSED = 2  # The exit status of a node whose settings cannot work.
 _OWN_TRANSPORT = (
     "FASTRTPS_DEFAULT_PROFILES_FILE",
     "FASTDDS_DEFAULT_PROFILES_FILE",
@@ -133,6 +134,8 @@ def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
     try:
         yield process
     finally:
+        # A terminal and `ros2 launch` both send one, and the second must not cut this short.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         for node in sorted(process.nodes, key=lambda node: node.get_name() != "teleop"):
             node.close()
         for node in process.nodes:
@@ -146,4 +149,5 @@ def run_executable(executable: str) -> None:
             process.add(executable)
             process.spin()
     except InputError as error:
-        sys.exit(f"{executable}: {error}")
+        print(f"{executable}: {error}", file=sys.stderr)
+        sys.exit(REFUSED)

@@ -18,7 +18,8 @@ from hand_gesture_ros.stamps import follows
 
 # Seconds between searches of the whole frame, without and with a hand being shown.
 _IDLE_SEARCH, _BUSY_SEARCH = 0.09, 0.29
-_LEAST_TRUNK, _LEAST_JOINT = 0.4, 0.12  # Confidences.
+# Mean confidence of the chest and shoulders, to start a skeleton and to keep one; then of a joint.
+_NEW_TRUNK, _KNOWN_TRUNK, _LEAST_JOINT = 0.68, 0.45, 0.12
 
 
 class NetworkSegmenter:
@@ -63,9 +64,13 @@ class NetworkSegmenter:
         points, confidence = self._arms.read(depth, camera, operator.chest)
         # The whole-person check: furniture may pass for a chest, but hardly with two shoulders.
         trunk, span = confidence[[0, 1, 4]], math.dist(points[1], points[4])
-        if trunk.min() < _LEAST_TRUNK or not 0.18 < span < 0.6:
+        if (
+            trunk.mean() < (_KNOWN_TRUNK if operator.verified else _NEW_TRUNK)
+            or not 0.18 < span < 0.6
+        ):
             return None
         operator.chest, operator.seen, operator.sighted = points[0].copy(), now, True
+        operator.verified = True
         tracked = confidence[1:] > _LEAST_JOINT
         joints = np.where(tracked[:, None], points[1:], np.nan)
         return Skeleton(joints, confidence[1:] * tracked, operator.id)

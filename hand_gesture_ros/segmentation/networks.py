@@ -33,6 +33,8 @@ NEAREST, FURTHEST = 0.2, 4.6  # Metres at which hands and people are looked for.
 # A finger has to span a few pixels, and a Kinect blurs it away with distance.
 READABLE_DISTANCE, READABLE_PIXEL = 1.85, 0.0046
 PLAINLY_SHOWN = logit(0.96)  # A hand on a desk can look half shown, and must not become active.
+_WRISTS = [ArmsOutput.JOINTS.index(f"{side}_wrist") for side in ("left", "right")]
+_WRIST_RADIUS = 0.025
 _MOST_PEAKS = 5
 _LEAST_HEAT = {BodyOutput.PALM: logit(0.2), BodyOutput.CHEST: logit(0.3)}
 _AROUND = np.ones((3, 3), np.uint8)
@@ -145,7 +147,22 @@ class ArmsNetwork:
         means = (weights[:, None] @ cells)[:, 0, 1:] / weights.sum(axis=1, keepdims=True)
         cell = ARMS_WINDOW.width / side
         offsets = (means - ((side - 1) / 2, (side - 1) / 2, 0)) * (cell, cell, DEPTH_UNIT)
-        return ARMS_WINDOW.to_points(offsets, chest), heat.max(axis=1)
+        points = ARMS_WINDOW.to_points(offsets, chest)
+        for wrist in _WRISTS:
+            points[wrist] *= 1 + _depth_correction(depth, camera, points[wrist]) / points[wrist, 2]
+        return points, heat.max(axis=1)
+
+
+def _depth_correction(depth: Array, camera: Camera, wrist: Array) -> float:
+    """Half of the way to just inside the surface seen there, if that surface is the arm's."""
+    x, y, z = wrist.tolist()
+    column, row = round(camera.cx + camera.fx * x / z), round(camera.cy + camera.fy * y / z)
+    step = max(round(0.01 * camera.fx / z), 1)
+    if min(column, row) < 2 * step:
+        return 0.0
+    around = depth[row - 2 * step :: step, column - 2 * step :: step][:5, :5].ravel().tolist()
+    near = sorted(reading for reading in around if abs(reading / 1000 - z) < 0.12)
+    return (near[len(near) // 2] / 1000 + _WRIST_RADIUS - z) / 2 if len(near) > 3 else 0.0
 
 
 _ROW_STEPS, _COLUMN_STEPS = np.mgrid[-1:2, -1:2].reshape(2, -1)

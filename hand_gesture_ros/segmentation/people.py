@@ -20,6 +20,7 @@ class Person:
     chest: Array
     seen: float
     sighted: bool  # The chest itself was found, not just implied by a hand.
+    verified: bool = False  # They have had a convincing skeleton.
     last_showed: float = -math.inf
     id: int = field(default_factory=new_id)
 

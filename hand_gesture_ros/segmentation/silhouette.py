@@ -34,6 +34,12 @@ def filled(outline: Array, shape: tuple[int, ...]) -> Array:
     return cv2.drawContours(np.zeros(shape[:2], np.uint8), [outline], 0, (255,), cv2.FILLED)
 
 
+def lean(outline: Array) -> float:
+    """The tilt of a hand that is meant to be upright; 0 for one that lies on its side."""
+    moments = cv2.moments(outline)
+    return -math.atan2(moments["mu11"], moments["mu02"]) * (moments["mu02"] > 0.8 * moments["mu20"])
+
+
 def cut_at_wrist(mask: Array, whole_arm: Array | None = None) -> Silhouette:
     """Takes one blob. `whole_arm` may show more of the arm than the blob does."""
     padded = cv2.copyMakeBorder(mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT)

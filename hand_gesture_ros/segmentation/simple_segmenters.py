@@ -16,7 +16,7 @@ from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.segmentation.hand import PATCH, Hand
 from hand_gesture_ros.segmentation.ids import new_id
 from hand_gesture_ros.segmentation.networks import NEAREST, HandNetwork
-from hand_gesture_ros.segmentation.silhouette import Silhouette, blobs, cut_at_wrist, filled
+from hand_gesture_ros.segmentation.silhouette import Silhouette, blobs, cut_at_wrist, filled, lean
 from hand_gesture_ros.segmentation.view import (
     Needs,
     View,
@@ -212,6 +212,7 @@ class ReadyCrop(_OneHand):
             np.array([0.0, 0.0, 1.0]),
             color=np.pad(color, [*spare, (0, 0)], "edge"),
             mask=np.pad(filled(outlines[0], color.shape), spare),
+            tilt=lean(outlines[0]),
         )
 
 

@@ -10,7 +10,7 @@ from hand_gesture_ros.skeleton.joints import LEFT_SHOULDER, RIGHT_SHOULDER, Skel
 from hand_gesture_ros.stamps import follows
 
 LONGEST_BRIDGE = 0.2  # Seconds for which a lost joint stays where it was.
-_RESTING_CUTOFF, _CUTOFF_PER_SPEED = 1.5, 9.0  # Hertz, and hertz for each metre a second.
+_RESTING_CUTOFF, _CUTOFF_PER_SPEED = 1.5, 7.0  # Hertz, and hertz for each metre a second.
 _LEAP = 0.45  # Metres between frames: a shoulder that does that is somebody else's.
 
 

@@ -90,7 +90,10 @@ class Library:
         """The name as it will be stored, if it may be given to a gesture of this kind."""
         entries = {entry.name: entry for entry in self.entries()}
         name = Spellings(entries)(text)
-        if not 0 < len(name) <= MAX_NAME or not name.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
+        if (
+            not 0 < len(name) <= MAX_NAME
+            or not name.replace("\N{ZERO WIDTH JOINER}", "").isprintable()
+        ):
             raise InputError(
                 f"a name needs 1 to {MAX_NAME} printable characters, unlike {text[:60]!r}"
             )
