@@ -6,7 +6,7 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
 from hand_gesture_ros.msg import GestureEvent, GestureStamped
-from live import POSTURE_NODES, Harness, repeating, wait_for
+from live import EXECUTABLES, POSTURE_NODES, Harness, repeating, wait_for
 from paths import REPOSITORY
 from sensor_msgs.msg import Image
 from simulated import SMALL, as_color, empty_room, joints_for, performed, still
@@ -19,7 +19,7 @@ from hand_gesture_ros.cameras import COLOR_TOPIC, PRESETS
 from hand_gesture_ros.features.table import FEATURES
 from hand_gesture_ros.frames.camera import KINECT, Camera
 from hand_gesture_ros.frames.decoding import decode_color, seconds
-from hand_gesture_ros.nodes.base import EVENTS
+from hand_gesture_ros.nodes.base import EVENTS, NEWEST
 from hand_gesture_ros.nodes.camera_input import BEST_EFFORT
 from hand_gesture_ros.nodes.messages import header_at, point, skeleton_to_message
 from hand_gesture_ros.options import Options
@@ -121,6 +121,31 @@ def test_a_preset_follows_its_camera_from_best_effort_to_reliable(ros):
         with camera.showing(still(posture, camera=wide)):
             assert gestures.wait_for_label(posture).position.z == pytest.approx(0.97, abs=0.05)
         ros.node.destroy_publisher(camera.publisher)
+
+
+@pytest.mark.parametrize("qos", [BEST_EFFORT, NEWEST], ids=["best_effort", "reliable"])
+def test_full_size_frames_from_another_process_are_not_lost(ros, qos):
+    gestures, depth, color = (
+        ros.listen(GestureStamped, "gesture"),
+        ros.camera(qos=qos),
+        ros.camera(COLOR_TOPIC, qos),
+    )
+    ros.command("run", "--camera", "external", "--no-motions")
+    with depth.showing(still("five")), color.showing(as_color(still("five"))):
+        gestures.wait_for_label("five")
+        sent, answered = len(depth.stamps), len(gestures)
+        wait_for(lambda: len(depth.stamps) >= sent + 300, 60)
+    # Without the transport profile most best-effort frames vanish; a busy machine drops a few.
+    assert len(gestures) - answered > 240
+
+
+def test_every_node_imports_without_cv_bridge_or_rosbags(ros):
+    names = [path.name for path in EXECUTABLES.iterdir() if path.name != "hand-gesture"]
+    imports = "; ".join(f"import hand_gesture_ros.nodes.{name}" for name in names)
+    child = ros.python(
+        "-c", f"import sys; sys.modules.update(cv_bridge=None, rosbags=None); {imports}", cwd="/"
+    )
+    assert (child.wait(60), len(names)) == (0, 12)
 
 
 def test_every_feature_runs_through_the_nodes_and_no_vector_meets_another_features_model(

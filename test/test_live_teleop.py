@@ -80,6 +80,16 @@ def test_the_watchdog_stops_the_robot_when_teleop_dies(ros, number, kind):
     assert not any(map(forward, commands[count:]))
 
 
+def test_changing_the_motion_model_disengages(ros):
+    commands = ros.listen(Twist, "cmd_vel")
+    ros.start("teleop")
+    ros.start("skeleton_tracker")
+    with engaged(ros) as puppet:
+        drive(puppet, commands)
+        assert ros.set_parameter("skeleton_tracker", "motion_classifier", "fhnn").successful
+        wait_for(lambda: forward(commands[-1]) == 0 and time.time() - commands.times[-1] > 0.4, 5)
+
+
 def test_timeouts_fire_while_simulated_time_stands_still(ros):
     commands, clock = ros.listen(Twist, "cmd_vel"), ros.node.create_publisher(Clock, "clock", 1)
     ros.start("teleop", remappings={"/clock": "clock"}, use_sim_time=True)

@@ -153,6 +153,11 @@ def test_both_hands_are_tracked_and_the_first_shown_stays_active(recognizer):
     ] * 3
     assert {h.side for h in results[-1].hands if h.shown} == {Side.LEFT, Side.RIGHT}
 
+    first = active(results[-1]).track_id
+    hidden = [recognizer.process(centred[1], (len(frames) + n) / 30) for n in range(25)]
+    assert {r.label for r in hidden[:8]} == {"none"}
+    assert hidden[-1].label == "one" and active(hidden[-1]).track_id != first
+
 
 def test_a_nearer_bystander_does_not_take_over():
     operator, other = (

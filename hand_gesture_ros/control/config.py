@@ -25,7 +25,7 @@ _DIRECTIONS = {
     "back": (0, 0, -1),
 }
 _OPTICAL_TO_LINK = np.array([[0, 0, 1], [-1, 0, 0], [0, -1, 0]])
-_KEYS = (
+KEYS = (
     *("output", "message", "frame", "camera", "servo_node", "joy", "engage", "stop", "limits"),
     *("least_confidence", "timeout", "velocities", "joystick", "actions"),
 )
@@ -83,7 +83,7 @@ def load_config(path: Path, kinds: Mapping[str, str]) -> Config:
     try:
         if not content:
             raise InputError("it is empty")
-        return _Parser(Section(content, "", _KEYS), kinds).config()
+        return _Parser(Section(content, "", KEYS), kinds).config()
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

@@ -81,7 +81,6 @@ class Controller:
         )
         self._triggered = self._resumable = False
         self._in_control_until = -math.inf  # A stamp.
-        self._motion_revision: int | None = None
 
     def see_posture(self, seen: Sighting, now: float) -> list[Action]:
         """Returns the actions that this sighting triggers."""
@@ -117,9 +116,6 @@ class Controller:
     def see_motion(self, seen: Sighting, now: float) -> list[Action]:
         """A moving hand shows no posture, so a motion counts if it began while in control."""
         self.expire(now)
-        known, self._motion_revision = self._motion_revision, seen.revision
-        if known not in (None, seen.revision):
-            self.stop(Reason.MODEL_CHANGED, now)
         owner, start = self.owner, seen.stamp - seen.duration
         allowed = (
             owner

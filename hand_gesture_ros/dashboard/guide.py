@@ -49,7 +49,7 @@ def built_in_picture(name: str) -> Array:
     right_handed = name in RIGHT_ARM_MOTIONS
     move = neat_movement(name if right_handed else mirrored(name))
     times = np.linspace(*move.core, 60)
-    picture = path_picture(one_arm(times, move.at(times)))
+    picture = path_picture(one_arm(times, move.at(times, move.core[0] + 0.01)))
     return picture if right_handed else cv2.flip(picture, 1)
 
 

@@ -25,8 +25,12 @@ def sift_descriptors(
 ) -> Array:
     """A histogram of SIFT descriptors over a codebook of each class's commonest clusters."""
     del clusters, words  # They set `fit_codebook`.
-    descriptors = _sift().detectAndCompute(hand.grey, None)[1]
+    descriptors = keypoints(hand)[1]
     return np.empty((0, 128), np.uint8) if descriptors is None else descriptors.astype(np.uint8)
+
+
+def keypoints(hand: Cutout) -> tuple[Any, Array | None]:
+    return _sift().detectAndCompute(hand.grey, None)
 
 
 def fit_codebook(descriptors: Sequence[Array], classes: Array, settings: dict[str, Any]) -> Array:

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.files import read_text
 from hand_gesture_ros.frames import bag_frames, fakenect, pictures, video
 from hand_gesture_ros.frames.bag import SUFFIXES, Bag, is_bag
 from hand_gesture_ros.frames.bag_frames import NoSuchStreamError
@@ -138,9 +139,8 @@ def read_labels(path: Path, wanted: Wanted) -> list[Span]:
         return []
     whole = path.resolve()
     beside = (whole / "labels.csv", whole.parent / f"{whole.name}.csv", whole.with_suffix(".csv"))
-    found = (file for file in beside if file != whole and file.is_file())
     table = wanted.labels or next(
-        (f for f in found if "label" in column_names(f, ("label", "t"))), None
+        filter(_may_hold_spans, (file for file in beside if file != whole)), None
     )
     if table is None:
         return []
@@ -148,3 +148,8 @@ def read_labels(path: Path, wanted: Wanted) -> list[Span]:
     if not spans:
         raise InputError(f"{table} lists no spans")
     return sorted(spans, key=lambda span: span.start)
+
+
+def _may_hold_spans(path: Path) -> bool:
+    """A table of some other kind may lie beside a recording by chance."""
+    return path.is_file() and "start" in read_text(path)[:4000].lower()

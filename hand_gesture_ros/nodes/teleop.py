@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
+from rcl_interfaces.msg import ParameterEvent
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from hand_gesture_ros.control.config import Action, load_config
 from hand_gesture_ros.control.controller import Controller, Reason, Sighting, State
 from hand_gesture_ros.frames.decoding import seconds
-from hand_gesture_ros.graph import TeleopSetup
+from hand_gesture_ros.graph import NODE_OPTIONS, TeleopSetup
 from hand_gesture_ros.labels import NONE, UNKNOWN
 from hand_gesture_ros.model_file import ModelFile
 from hand_gesture_ros.msg import GestureStamped, TeleopState
@@ -56,6 +57,7 @@ class Teleop(BaseNode):
             GestureStamped, "gesture", self._on_posture, BEST_EFFORT
         )
         self.create_subscription(GestureStamped, "gesture/dynamic", self._on_motion, EVENTS)
+        self.create_subscription(ParameterEvent, "/parameter_events", self._on_parameters, EVENTS)
         self.every(_TICK, self._tick)
 
     def housekeeping(self) -> None:
@@ -81,6 +83,12 @@ class Teleop(BaseNode):
 
     def _on_motion(self, message: GestureStamped) -> None:
         self._trigger(self._controller.see_motion(self._sighting(message), time.monotonic()))
+
+    def _on_parameters(self, event: ParameterEvent) -> None:
+        namespace = self._input.topic_name.rpartition("/")[0]
+        if event.changed_parameters and event.node in (f"{namespace}/{n}" for n in NODE_OPTIONS):
+            self._controller.stop(Reason.MODEL_CHANGED, time.monotonic())
+            self._command()
 
     def _trigger(self, triggered: list[Action]) -> None:
         for action, trigger in self._triggers:

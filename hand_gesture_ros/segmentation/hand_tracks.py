@@ -30,6 +30,7 @@ class Track:
         self.hand, self.seen, self.visible = reading.hand, now, True
         self.palm, self.shown, self.last_shown = palm, reading.shown, -math.inf
         self.unsupported = 0
+        self.surprise = 0.0  # Metres that the hand has lately been from where it was expected.
         self._velocity, self._right = np.zeros(3), 0.0
         self.confirm(palm)
         self.update(reading, now)
@@ -41,6 +42,9 @@ class Track:
 
     def update(self, reading: Reading, now: float) -> None:
         if now > self.seen:
+            self.surprise = 0.7 * self.surprise + math.dist(
+                reading.hand.position, self.expected(now)
+            )
             step = (reading.hand.position - self.hand.position) / (now - self.seen)
             self._velocity = 0.3 * self._velocity + 0.6 * step
         reading.hand.shown |= self.hand.shown and reading.shown > _STILL_SHOWN
@@ -69,7 +73,7 @@ class HandTracks:
         self._network = HandNetwork()
         self.tracks: list[Track] = []
 
-    def follow(self, depth: Array, camera: Camera, now: float, active: int) -> bool:
+    def follow(self, depth: Array, camera: Camera, now: float) -> bool:
         """Moves the tracks on to this frame, and says whether a shown hand was lost."""
         lost = False
         for track in self.tracks:
@@ -83,7 +87,8 @@ class HandTracks:
                 lost |= watched
                 track.visible = False
         kept: list[Track] = []
-        for track in sorted(self.tracks, key=lambda track: track.id != active):
+        # Of two tracks on one hand, the one that slid onto it goes: an id never changes hands.
+        for track in sorted(self.tracks, key=lambda track: track.surprise):
             merged = track.visible and _nearest(kept, track.hand.position, _SAME_PLACE)
             if now - track.seen < _GRACE and track.unsupported < _UNSUPPORTED and not merged:
                 kept.append(track)

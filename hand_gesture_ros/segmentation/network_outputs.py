@@ -1,6 +1,7 @@
 """Where each quantity lies in the networks' outputs. Training uses these same layouts."""
 
 from hand_gesture_ros.segmentation.hand import LANDMARKS
+from hand_gesture_ros.skeleton import joints
 
 STRIDE = 4  # Input pixels to a heat map's cell.
 OFFSET_UNIT = 0.04  # Metres to one unit of a landmark's offset.
@@ -27,14 +28,6 @@ class BodyOutput:
 class ArmsOutput:
     """A map for each joint, each with these channels."""
 
-    JOINTS = (
-        "chest",
-        "left_shoulder",
-        "left_elbow",
-        "left_wrist",
-        "right_shoulder",
-        "right_elbow",
-        "right_wrist",
-    )
+    JOINTS = ("chest", *joints.JOINTS)
     HEAT, COLUMN, ROW, DEPTH = range(4)
     CHANNELS = 4

@@ -38,7 +38,7 @@ class NetworkSegmenter:
             self._hands.tracks, self._people, self._searched = [], People(), -math.inf
         self._stamp, people = frame.stamp, self._people
 
-        lost = self._hands.follow(depth, camera, now, people.active)
+        lost = self._hands.follow(depth, camera, now)
         busy = any(track.visible and track.hand.shown for track in self._hands.tracks)
         if lost or now - self._searched > (_BUSY_SEARCH if busy else _IDLE_SEARCH):
             palms, chests = self._body.find(depth, camera)

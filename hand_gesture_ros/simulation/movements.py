@@ -32,9 +32,9 @@ class Movement:
         self.core = (0.0, 0.0)  # When the part that makes it a gesture begins and ends.
         self._terms: list[tuple[float, float, Callable[[Array], Array]]] = []
 
-    def at(self, times: Array) -> Array:
+    def at(self, times: Array, begun_before: float = math.inf) -> Array:
         path = np.tile(self.start, (len(times), 1))
-        for begin, seconds, term in self._terms:
+        for begin, seconds, term in (term for term in self._terms if term[0] < begun_before):
             path += term(np.clip((times - begin) / seconds, 0, 1)[:, None])
         return path / np.maximum(np.linalg.norm(path, axis=1, keepdims=True) / 1.06, 1)
 

@@ -1,0 +1,65 @@
+"""The manual's tables against the code."""
+
+import re
+from dataclasses import fields
+
+import pytest
+from paths import REPOSITORY
+
+from hand_gesture_ros.cameras import PRESETS
+from hand_gesture_ros.cli.parser import build_parser
+from hand_gesture_ros.control.config import KEYS
+from hand_gesture_ros.control.controller import Reason
+from hand_gesture_ros.graph import NODE_OPTIONS, Setup, TeleopSetup
+from hand_gesture_ros.labels import MOTIONS, POSTURES
+from hand_gesture_ros.learning.selection import METHODS
+from hand_gesture_ros.options import Options
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+NODES = "".join(path.read_text() for path in (REPOSITORY / "hand_gesture_ros/nodes").glob("*.py"))
+
+
+def page(name):
+    return (REPOSITORY / "docs" / f"{name}.md").read_text()
+
+
+def row(field):
+    default = str(field.default).lower()
+    return f"| `{field.name}` | {default and f'`{default}`'} | {field.metadata['help']} |"
+
+
+def test_every_parameter_is_listed_with_its_default_and_its_nodes():
+    for field in (*fields(Setup), *fields(TeleopSetup)):
+        assert row(field) in page("reference")
+    for field in fields(Options):
+        nodes = ", ".join(node for node, names in NODE_OPTIONS.items() if field.name in names)
+        assert f"{row(field)} {nodes} |" in page("reference")
+    for name in re.findall(r"(\w+): \w+ = described\(", NODES):
+        assert f"| `{name}` |" in page("reference")
+
+
+def test_every_topic_and_service_is_listed():
+    for name in re.findall(r'create_(?:publisher|service)\(\s*\w+, "~?/?([\w/]+)"', NODES):
+        assert f"{name}`" in page("reference")
+
+
+@pytest.mark.parametrize(
+    ("name", "terms"),
+    [
+        ("gestures", (*POSTURES, *MOTIONS)),
+        ("methods", [name for kind, table in METHODS.items() if kind != "input" for name in table]),
+        ("cameras", [*PRESETS, *(preset.depth for preset in PRESETS.values())]),
+        ("teleoperation", [*KEYS, *(reason.value for reason in Reason)]),
+    ],
+)
+def test_a_page_names_everything_in_its_table(name, terms):
+    assert [term for term in terms if f"`{term}`" not in page(name)] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere_and_commands_parse(path):
+    text = path.read_text()
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (path.parent / target).exists(), target
+    for command in re.findall(r"^(?:scripts/with-ros )?hand-gesture ([^#\n]+)", text, re.MULTILINE):
+        assert build_parser().parse_args(command.split()).module
