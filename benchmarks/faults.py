@@ -3,6 +3,8 @@
 import itertools
 import random
 import signal
+import sys
+import threading
 import time
 from pathlib import Path
 
@@ -61,23 +63,26 @@ def stopping(_: Path) -> None:
 
 
 def soak(data: Path) -> None:
-    """Quicker than a camera, but stamped like one. Restarts come early, so growth can show."""
+    """Each answer brings the next frame. Restarts come early, so that growth can show."""
     frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
     with Harness() as ros:
-        camera, state = (
-            ros.camera(intrinsics=kinect_like(320, 240)),
-            {"answers": 0, "stamp": 1000.0, "burst": 1},
-        )
-        ros.node.create_subscription(
-            GestureStamped, "gesture", lambda _: state.update(answers=state["answers"] + 1), 10
-        )
-        separate_processes(ros)
+        camera, answered = ros.camera(intrinsics=kinect_like(320, 240)), threading.Event()
+        state = {"answers": 0, "stamp": 1000.0, "burst": 1}
+
+        def count(_: GestureStamped) -> None:
+            state["answers"] += 1
+            answered.set()
 
         def send() -> None:
+            answered.clear()
             for _ in range(state["burst"]):
                 state["stamp"] += 1 / 30
                 camera.send(next(frames), state["stamp"])
             camera.stamps.clear()
+            answered.wait(1 / 30)
+
+        ros.node.create_subscription(GestureStamped, "gesture", count, 10)
+        separate_processes(ros)
 
         def inject(fault: str) -> None:
             if fault in POSTURE_NODES:
@@ -85,7 +90,7 @@ def soak(data: Path) -> None:
                 ros.start(fault)
             elif fault in ("pause", "overload"):
                 state["burst"] = 0 if fault == "pause" else 5
-                time.sleep(1.5)
+                time.sleep(0.7)
                 state["burst"] = 1
             else:
                 state["stamp"] += 500 if fault == "clock forward" else -400
@@ -94,7 +99,7 @@ def soak(data: Path) -> None:
         faults = itertools.chain(
             POSTURE_NODES, itertools.cycle(("pause", "clock forward", "clock back", "overload"))
         )
-        with repeating(send, 350):
+        with repeating(send, 5000):
             for due, fault in zip(range(2500, SOAK_FRAMES + 1, 2500), faults, strict=False):
                 wait_for(lambda n=due: state["answers"] >= n, 120)
                 inject(fault)
@@ -103,6 +108,7 @@ def soak(data: Path) -> None:
                 recoveries[fault] = max(
                     recoveries.get(fault, 0), round(time.monotonic() - ended, 2)
                 )
+                print(due, "frames", end="\r", file=sys.stderr)
                 if due == 20_000:
                     baseline = {name: usage(child)[1] for name, child in ros.children.items()}
         print(

@@ -118,7 +118,7 @@ def shipped_model(data: Path) -> None:
             seconds += sum(span.end - span.start for span in spans)
             events = spot(model, recording.stamps, recording.points)
             alarms += [
-                (recording.name, *e)
+                (recording.name, e.label)
                 for e in events
                 if any(s.start <= e.time <= s.end + 1 for s in spans)
             ]

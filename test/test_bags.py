@@ -62,6 +62,12 @@ def test_labels_may_come_from_a_table_and_the_report_has_a_timeline(cli, tmp_pat
     assert 'class="lane"' in (tmp_path / "r.html").read_text()
 
 
+def test_a_posture_that_begins_before_its_span_is_a_hit(cli, tmp_path):
+    (tmp_path / "bag.csv").write_text("start,end,label\n0.3,0.5,five\n1,1.1,two\n")
+    result = score(cli, write(tmp_path / "bag", labels=False))
+    assert (result["recall"], result["false_alarms"], result["median_delay"]) == (1, 0, 0)
+
+
 def test_several_bags_make_one_data_set(cli, tmp_path):
     for name in ("a", "b"):
         write(tmp_path / "bags" / name, labels=False)

@@ -72,7 +72,10 @@ def evaluate(arguments: Namespace) -> None:
     print(json.dumps(summary) if arguments.json else _table(summary))
     if arguments.report:
         title = "Evaluation of " + ", ".join(path.resolve().name for path in arguments.data)
-        entry, note = Entry(*method, evaluation.score), "`unknown` and `none` count as wrong."
+        entry, note = (
+            Entry(*method, evaluation.score),
+            "The labels unknown and none count as wrong.",
+        )
         write_report(arguments.report, title, note, [entry], evaluation.timelines, summary)
     if least is not None and summary["accuracy"] < least:
         raise InputError(f"the accuracy, {summary['accuracy']:.4f}, is below {least:g}")

@@ -110,7 +110,7 @@ class PostureEvaluation(Evaluation):
             previous, timeline.seconds = published, item.elapsed
         if not take.stills:
             self.timelines.append(timeline.closed())
-            events = [Event(span.start, span.label) for span in timeline.results]
+            events = [Event(s.start, s.label, s.end - s.start) for s in timeline.results]
             self.spotting.add(timeline.truth, events, timeline.seconds, held=True)
 
     def _blame(self, item: Item, truth: str, result: Result) -> None:

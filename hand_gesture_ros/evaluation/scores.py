@@ -28,6 +28,7 @@ class Mistake(NamedTuple):
 class Event(NamedTuple):
     time: float
     label: str
+    lasts: float = 0.0  # Seconds for which a posture was then held.
 
 
 @dataclass
@@ -109,21 +110,20 @@ class Spotting:
     def add(
         self, spans: Sequence[Span], events: Sequence[Event], seconds: float, held: bool
     ) -> None:
-        """A `held` posture is timed from its span's start, and may begin again within it."""
+        """A `held` posture is timed from its span's start; it may begin early, or twice."""
         spans = sorted((s for s in spans if s.label not in (NONE, UNKNOWN)), key=lambda s: s.start)
         self.spans, self.seconds = self.spans + len(spans), self.seconds + seconds
         upcoming, hit = spans[::-1], set()
         current: list[Span] = []
-        for time, label in events:
-            while upcoming and upcoming[-1].start <= time:
+        for time, label, lasts in events:
+            while upcoming and upcoming[-1].start <= time + lasts:
                 current.append(upcoming.pop())
             current = [span for span in current if time <= span.end + GRACE]
             matching = [span for span in current if span.label == label]
-            if span := next((span for span in matching if span not in hit), None):
-                hit.add(span)
-                self.delays.append(time - (span.start if held else span.end))
-            elif not (held and matching):
-                self.false += 1
+            fresh = [span for span in matching if span not in hit][: None if held else 1]
+            hit.update(fresh)
+            self.delays += [max(time - s.start, 0) if held else time - s.end for s in fresh]
+            self.false += not (matching if held else fresh)
 
     def summary(self) -> dict[str, Any]:
         hits = len(self.delays)
