@@ -49,4 +49,5 @@ def taught_postures(crops: Crops, switched_off: Collection[str] = ()) -> TaughtP
 
 def taught_motions(recordings: Sequence[Recording]) -> MotionModel | None:
     clips = [clip for recording in recordings for clip in clips_of(recording)]
-    return fit_motions(motion_classifier_step("rocket", {}), clips) if clips else None
+    quick = motion_classifier_step("rocket", {"rocket": {"kernels": 1000}})
+    return fit_motions(quick, clips) if clips else None

@@ -22,7 +22,7 @@ _SHARPNESS = 9.0
 _CHUNK = 16
 
 
-def fit_rocket(x: Array, y: Array, *, kernels: Count = 1000, ridge: Positive = 0.15) -> Arrays:
+def fit_rocket(x: Array, y: Array, *, kernels: Count = 2000, ridge: Positive = 0.15) -> Arrays:
     """Random convolutions over wrists, elbows and trunk, into a linear classifier."""
     from sklearn.linear_model import Ridge
 
