@@ -83,7 +83,7 @@ def from_depth(data: Path) -> None:
     error = np.array(errors)
     print(
         f"wrists: median {100 * np.median(error):.1f} cm, "
-        f"moved ones {100 * np.median(error[moved]):.1f} cm,",
+        f"moved ones {100 * np.median(error[moved]):.2f} cm,",
         end=" ",
     )
     print(f"{np.mean(error < 0.1):.1%} within 10 cm")

@@ -13,6 +13,7 @@ from hand_gesture_ros.labels import Side
 from hand_gesture_ros.segmentation.hand import Hand
 from hand_gesture_ros.segmentation.ids import new_id
 from hand_gesture_ros.segmentation.networks import NEAREST, HandNetwork, Palm, Reading
+from hand_gesture_ros.segmentation.onnx_network import probability
 
 MOST_HANDS = 4
 LOWERED_PERIOD = 0.09  # Seconds between looks at a hand that is not being shown.
@@ -139,7 +140,7 @@ class HandTracks:
 
 def _convincing(hand: Hand, palm: Palm) -> bool:
     """Both networks have a say: the less sure one is, the surer the other has to be."""
-    return hand.presence > (0.7 if palm.heat > 0.55 else 0.9 if palm.heat > 0.35 else 0.99)
+    return hand.presence > probability(max(15 - 22 * palm.heat, 2))
 
 
 def _nearest(tracks: list[Track], point: Array, within: float) -> Track | None:
