@@ -39,7 +39,9 @@ def test_every_parameter_is_listed_with_its_default_and_its_nodes():
 
 
 def test_every_topic_and_service_is_listed():
-    for name in re.findall(r'create_(?:publisher|service)\(\s*\w+, "~?/?([\w/]+)"', NODES):
+    for name in re.findall(
+        r'(?:create_publisher\(|create_service\(|Outlet\(self,)\s*\w+, "~?/?([\w/]+)"', NODES
+    ):
         assert f"{name}`" in page("reference")
 
 

@@ -18,6 +18,7 @@ from hand_gesture_ros.frames.camera import Camera
 from hand_gesture_ros.frames.pairing import info_topic
 from hand_gesture_ros.nodes.base import NEWEST, BaseNode
 from hand_gesture_ros.nodes.messages import camera_info, image_message
+from hand_gesture_ros.nodes.shortcuts import is_heard
 
 
 def frame_id(node: BaseNode, sensor: str) -> str:
@@ -83,10 +84,9 @@ class CameraNode(BaseNode):
     def await_graph(self, seconds: float) -> None:
         """Gives the nodes that start with this one time to connect, so that no frame is wasted."""
         deadline = time.monotonic() + seconds
-        topics = [self.resolve_topic_name(name) for name in ("hands", "features")]
         while time.monotonic() < deadline and not self.closing.wait(0.05):
             wanted = self.depth.is_wanted() or self.color.is_wanted()
-            if wanted and all(map(self.count_subscribers, topics)):
+            if wanted and is_heard(self, "hands") and is_heard(self, "features"):
                 self.closing.wait(0.2)
                 return
 

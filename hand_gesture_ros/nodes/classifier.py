@@ -17,6 +17,7 @@ from hand_gesture_ros.learning.stages import classifier_stage
 from hand_gesture_ros.msg import Features, GestureEvent, GestureStamped
 from hand_gesture_ros.nodes.base import EVENTS, NEWEST
 from hand_gesture_ros.nodes.messages import hand_from_message, point
+from hand_gesture_ros.nodes.shortcuts import Inlet
 from hand_gesture_ros.nodes.stage_node import StageNode
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.segmentation.hand import Hand, pointing_ray
@@ -30,7 +31,7 @@ class Classifier(StageNode[ClassifierStage]):
         self._output = self.create_publisher(GestureStamped, "gesture", NEWEST)
         self._pointing = self.create_publisher(PoseStamped, "gesture/pointing", NEWEST)
         self._events = self.create_publisher(GestureEvent, "gesture/events", EVENTS)
-        self.input = self.create_subscription(Features, "features", self._on_features, NEWEST)
+        self.input = Inlet(self, Features, "features", self._on_features)
         self._held: tuple[GestureStamped, GestureStamped, float] | None = None  # First, last, when.
 
     def build(self, options: Options) -> ClassifierStage:

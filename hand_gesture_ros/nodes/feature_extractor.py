@@ -7,8 +7,8 @@ from hand_gesture_ros.features.table import FeatureStage
 from hand_gesture_ros.frames.decoding import seconds
 from hand_gesture_ros.learning.selection import feature_stage
 from hand_gesture_ros.msg import Features, Hands
-from hand_gesture_ros.nodes.base import NEWEST
 from hand_gesture_ros.nodes.messages import active_hand, drop_images, hand_from_message, packed
+from hand_gesture_ros.nodes.shortcuts import Inlet, Outlet
 from hand_gesture_ros.nodes.stage_node import StageNode
 from hand_gesture_ros.options import Options
 
@@ -16,8 +16,8 @@ from hand_gesture_ros.options import Options
 class FeatureExtractor(StageNode[FeatureStage]):
     def __init__(self, arguments: list[str] | None = None) -> None:
         super().__init__("feature_extractor", arguments)
-        self._output = self.create_publisher(Features, "features", NEWEST)
-        self.input = self.create_subscription(Hands, "hands", self._on_hands, NEWEST)
+        self._output = Outlet(self, Features, "features")
+        self.input = Inlet(self, Hands, "hands", self._on_hands)
 
     def build(self, options: Options) -> FeatureStage:
         return feature_stage(options)

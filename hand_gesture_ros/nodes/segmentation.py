@@ -11,9 +11,9 @@ from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.learning.selection import segmentation_stage
 from hand_gesture_ros.msg import Hands, Skeleton
-from hand_gesture_ros.nodes.base import NEWEST
 from hand_gesture_ros.nodes.camera_input import CameraInput
 from hand_gesture_ros.nodes.messages import hand_to_message, skeleton_to_message
+from hand_gesture_ros.nodes.shortcuts import Outlet
 from hand_gesture_ros.nodes.stage_node import StageNode
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.segmentation.table import SegmentationStage
@@ -22,8 +22,8 @@ from hand_gesture_ros.segmentation.table import SegmentationStage
 class Segmentation(StageNode[SegmentationStage]):
     def __init__(self, arguments: list[str] | None = None) -> None:
         super().__init__("segmentation", arguments)
-        self._hands = self.create_publisher(Hands, "hands", NEWEST)
-        self._joints = self.create_publisher(Skeleton, "joints", NEWEST)
+        self._hands = Outlet(self, Hands, "hands")
+        self._joints = Outlet(self, Skeleton, "joints")
         self.create_service(Trigger, "~/retake_background", self._retake_background)
         self._camera = CameraInput(self, self._on_frame)
         self._stamp = Header().stamp

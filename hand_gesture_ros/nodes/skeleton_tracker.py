@@ -17,6 +17,7 @@ from hand_gesture_ros.motion.stage import MotionStage
 from hand_gesture_ros.nodes.base import EVENTS, NEWEST
 from hand_gesture_ros.nodes.camera_input import BEST_EFFORT
 from hand_gesture_ros.nodes.messages import point, skeleton_from_message, skeleton_to_message
+from hand_gesture_ros.nodes.shortcuts import Inlet
 from hand_gesture_ros.nodes.stage_node import StageNode
 from hand_gesture_ros.options import Options, described
 from hand_gesture_ros.segmentation.azure import AzureOperator
@@ -35,13 +36,9 @@ class SkeletonTracker(StageNode[MotionStage]):
         self._motions = self.create_publisher(msg.GestureStamped, "gesture/dynamic", EVENTS)
         self._azure, self._waiting = AzureOperator(), MotionStage([])
         if self.declare(Parameters).azure:
-            self.input = self.create_subscription(
-                MarkerArray, "joints", self._on_markers, BEST_EFFORT
-            )
+            self.input = Inlet(self, MarkerArray, "joints", self._on_markers, BEST_EFFORT)
         else:
-            self.input = self.create_subscription(
-                msg.Skeleton, "joints", self._on_joints, BEST_EFFORT
-            )
+            self.input = Inlet(self, msg.Skeleton, "joints", self._on_joints, BEST_EFFORT)
 
     def build(self, options: Options) -> MotionStage:
         return motion_stage(options)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import NODE_OPTIONS
 from hand_gesture_ros.learning import selection
 from hand_gesture_ros.nodes.base import BaseNode
+from hand_gesture_ros.nodes.shortcuts import Inlet
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.segmentation.ids import new_id
 from hand_gesture_ros.teaching.library import Library
@@ -20,7 +21,7 @@ _QUICK = 0.05  # Seconds: a stage built this fast is waited for, and no frame go
 class StageNode(BaseNode, Generic[Stage]):
     """`stage` is None while a new one is loaded or fitted, which happens on another thread."""
 
-    input: Any = None  # The subscription that feeds it.
+    input: Inlet
 
     def __init__(self, name: str, arguments: list[str] | None) -> None:
         super().__init__(name, arguments)
@@ -53,7 +54,7 @@ class StageNode(BaseNode, Generic[Stage]):
             self.rebuild()
 
     def why_silent(self) -> str | None:
-        return f"nothing arrives on {self.input.topic_name}: see the log of the node that sends it"
+        return f"nothing arrives on {self.input.topic}: see the log of the node that sends it"
 
     def _build(self, options: Options, revision: int) -> None:
         with self._building:
