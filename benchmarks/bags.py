@@ -122,7 +122,7 @@ def throughput(data: Path) -> None:
             os.sync()
             _, seconds, peak = command("evaluate", bag)
             print(
-                f"{storage}, {count / 30:.0f} s: {count / 30 / seconds:.0f} times as "
+                f"{storage}, {count / 30:.0f} s: {count / 30 / seconds:.1f} times as "
                 f"fast as recorded, {peak:.0f} MB",
                 flush=True,
             )

@@ -45,7 +45,7 @@ def demo(arguments: Namespace) -> None:
     with ros_process() as process:
         try:
             dashboard = recognition_graph(replace(setup, dashboard=True), Options()).nodes[-1]
-            process.add("dashboard", ros_arguments(graph, dashboard))
+            process.add("dashboard", ros_arguments(graph, dashboard), aside=True)
         except InputError as error:
             tell(f"going on without the dashboard: {error}")
         process.add_graph(graph)

@@ -8,7 +8,9 @@ import json
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ from hand_gesture_ros.graph import Graph, NodeSpec
 from hand_gesture_ros.threads import use_one_thread
 
 REFUSED = 2  # The exit status of a node whose settings cannot work.
+# An executor goes through all its nodes for every message, so these keep out of recognition's.
+_ONLOOKERS = ("visualizer", "dashboard")
 _OWN_TRANSPORT = (
     "FASTRTPS_DEFAULT_PROFILES_FILE",
     "FASTDDS_DEFAULT_PROFILES_FILE",
@@ -66,10 +70,13 @@ class Process:
         from rclpy.executors import SingleThreadedExecutor
 
         self.nodes: list[Any] = []
-        self._executor, self._signalled = SingleThreadedExecutor(), False
+        self._executor, self._onlookers = SingleThreadedExecutor(), SingleThreadedExecutor()
+        self._signalled = False
 
-    def add(self, executable: str, arguments: list[str] | None = None, **extra: Any) -> Any:
-        """Starts the node in the module of that name."""
+    def add(
+        self, executable: str, arguments: list[str] | None = None, aside: bool = False, **extra: Any
+    ) -> Any:
+        """Starts the node in the module of that name; if `aside`, on a second thread."""
         from rclpy.exceptions import InvalidParameterTypeException, NameValidationException
         from rclpy.impl.implementation_singleton import rclpy_implementation as rcl
 
@@ -85,7 +92,7 @@ class Process:
         ) as error:
             raise InputError(" ".join(str(error).split())) from error
         self.nodes.append(node)
-        self._executor.add_node(node)
+        (self._onlookers if aside else self._executor).add_node(node)
         return node
 
     def node(self, name: str) -> Any:
@@ -94,13 +101,26 @@ class Process:
     def add_graph(self, graph: Graph) -> None:
         # Last to first, so that the camera starts when everything else is ready for it.
         for spec in reversed(graph.nodes):
-            self.add(spec.executable, ros_arguments(graph, spec))
+            self.add(spec.executable, ros_arguments(graph, spec), spec.executable in _ONLOOKERS)
 
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         """Every node has a steady timer, so `until` is checked without a timeout on the wait."""
         gc.freeze()  # Otherwise a full collection walks every imported module, and drops a frame.
-        while not (self._signalled or until() or any(node.finished for node in self.nodes)):
-            self._executor.spin_once()
+        done = threading.Event()
+        with ThreadPoolExecutor(1) as thread:
+            looking = thread.submit(self._spin_onlookers, done)
+            try:
+                while not (self._signalled or until() or any(n.finished for n in self.nodes)):
+                    self._executor.spin_once()
+                    if looking.done():
+                        looking.result()
+            finally:
+                done.set()
+                self._onlookers.wake()
+
+    def _spin_onlookers(self, done: threading.Event) -> None:
+        while self._onlookers.get_nodes() and not done.is_set():
+            self._onlookers.spin_once()
 
     def interrupt(self, *_: object) -> None:
         self._signalled = True

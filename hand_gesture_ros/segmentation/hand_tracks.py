@@ -16,7 +16,8 @@ from hand_gesture_ros.segmentation.networks import NEAREST, HandNetwork, Palm, R
 from hand_gesture_ros.segmentation.onnx_network import probability
 
 MOST_HANDS = 4
-LOWERED_PERIOD = 0.09  # Seconds between looks at a hand that is not being shown.
+# Seconds between looks at a lowered hand, without and with another being shown.
+_IDLE_LOOK, _BUSY_LOOK = 0.09, 0.19
 _KEEP_PRESENCE = 0.5
 _STILL_SHOWN = 1.0  # A logit: it takes less to stay shown than to become so.
 _GRACE = 0.35  # Seconds for which a lost hand keeps its id.
@@ -74,12 +75,15 @@ class HandTracks:
         self._network = HandNetwork()
         self.tracks: list[Track] = []
 
+    def any_shown(self) -> bool:
+        return any(track.visible and track.hand.shown for track in self.tracks)
+
     def follow(self, depth: Array, camera: Camera, now: float) -> bool:
         """Moves the tracks on to this frame, and says whether a shown hand was lost."""
-        lost = False
+        lost, period = False, _BUSY_LOOK if self.any_shown() else _IDLE_LOOK
         for track in self.tracks:
             watched = now - track.last_shown < _GRACE
-            if not (watched or (track.visible and now - track.seen > LOWERED_PERIOD)):
+            if not (watched or (track.visible and now - track.seen > period)):
                 continue
             reading = self._network.read(depth, camera, track.expected(now))
             if reading.hand.presence > _KEEP_PRESENCE:

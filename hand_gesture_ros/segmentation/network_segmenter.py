@@ -39,7 +39,7 @@ class NetworkSegmenter:
         self._stamp, people = frame.stamp, self._people
 
         lost = self._hands.follow(depth, camera, now)
-        busy = any(track.visible and track.hand.shown for track in self._hands.tracks)
+        busy = self._hands.any_shown()
         if lost or now - self._searched > (_BUSY_SEARCH if busy else _IDLE_SEARCH):
             palms, chests = self._body.find(depth, camera)
             self._hands.adopt(palms, depth, camera, now)
