@@ -14,7 +14,11 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.camera import KINECT, Camera
 from hand_gesture_ros.labels import POSTURES, Side
 from hand_gesture_ros.segmentation.hand import palm_centre
-from hand_gesture_ros.segmentation.network_inputs import overview_camera, overview_channels
+from hand_gesture_ros.segmentation.network_inputs import (
+    OVERVIEW_HEIGHT,
+    OVERVIEW_WIDTH,
+    overview_channels,
+)
 from hand_gesture_ros.segmentation.network_outputs import DEPTH_UNIT, BodyOutput
 from hand_gesture_ros.simulation.objects import Rng
 from hand_gesture_ros.simulation.person import Figure
@@ -69,7 +73,7 @@ def _images(samples: list[Overview]) -> Tensor:
 
 def _overview(rng: Rng) -> Overview:
     focus = KINECT.fx if rng.random() < 0.6 else rng.uniform(280, 680)
-    camera = overview_camera(Camera.centred(640, 480, focus))
+    camera = Camera.centred(640, 480, focus).resized(OVERVIEW_WIDTH, OVERVIEW_HEIGHT)
     kind, furnished = rng.random(), rng.random() < 0.8
     if kind < 0.1:
         scene = empty_room(rng)

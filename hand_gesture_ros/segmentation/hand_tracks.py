@@ -20,6 +20,7 @@ MOST_HANDS = 4
 _IDLE_LOOK, _BUSY_LOOK = 0.09, 0.19
 _KEEP_PRESENCE = 0.5
 _STILL_SHOWN = 1.0  # A logit: it takes less to stay shown than to become so.
+_FAINT = 0.2  # A palm this unlikely is worth a look only while no hand is shown.
 _GRACE = 0.35  # Seconds for which a lost hand keeps its id.
 _UNSUPPORTED = 3  # Searches in a row that may miss a doubtful hand before it is dropped.
 _SAME_PLACE = 0.085  # Metres: two hands cannot be nearer.
@@ -108,6 +109,8 @@ class HandTracks:
             if known := _nearest(self.tracks, palm.position, _SAME_PLACE):
                 known.confirm(palm)
                 continue
+            if palm.heat < _FAINT and self.any_shown():
+                continue
             reading = self._network.read(depth, camera, palm.position)
             if not _convincing(reading.hand, palm):
                 continue
@@ -144,7 +147,7 @@ class HandTracks:
 
 def _convincing(hand: Hand, palm: Palm) -> bool:
     """Both networks have a say: the less sure one is, the surer the other has to be."""
-    return hand.presence > probability(max(15 - 22 * palm.heat, 2))
+    return hand.presence > probability(min(max(15 - 22 * palm.heat, 2), 9.5))
 
 
 def _nearest(tracks: list[Track], point: Array, within: float) -> Track | None:

@@ -12,7 +12,8 @@ import numpy as np
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.camera import Camera
 
-OVERVIEW_PIXELS = 128 * 96
+OVERVIEW_WIDTH, OVERVIEW_HEIGHT = 128, 96
+_LEAST_FOCUS = 100  # Pixels.
 _NO_READING = 9000  # Millimetres: a hole looks like distant background.
 
 
@@ -82,8 +83,11 @@ ARMS_WINDOW = Window(pixels=96, width=2.0, reach=0.75)
 
 @lru_cache(maxsize=8)
 def overview_camera(camera: Camera) -> Camera:
-    """The camera of the shrunk frame: about as many pixels whatever the original has."""
-    scale = math.sqrt(OVERVIEW_PIXELS / (camera.width * camera.height))
+    """The camera of the shrunk frame: as many pixels whatever the original has, or more if
+    its lens is so wide that a hand would be a speck.
+    """
+    scale = math.sqrt(OVERVIEW_WIDTH * OVERVIEW_HEIGHT / (camera.width * camera.height))
+    scale = max(scale, min(_LEAST_FOCUS / camera.fx, 1.8 * scale))
     width, height = (
         16 * min(max(round(side * scale / 16), 2), 16) for side in (camera.width, camera.height)
     )

@@ -36,7 +36,7 @@ PLAINLY_SHOWN = logit(0.96)  # A hand on a desk can look half shown, and must no
 _WRISTS = [ArmsOutput.JOINTS.index(f"{side}_wrist") for side in ("left", "right")]
 _WRIST_RADIUS = 0.025
 _MOST_PEAKS = 5
-_LEAST_HEAT = {BodyOutput.PALM: logit(0.2), BodyOutput.CHEST: logit(0.3)}
+_LEAST_HEAT = {BodyOutput.PALM: logit(0.1), BodyOutput.CHEST: logit(0.3)}
 _AROUND = np.ones((3, 3), np.uint8)
 
 
