@@ -132,7 +132,7 @@ def fakenect(data: Path) -> None:
     with Harness() as ros:
         gestures = ros.listen(GestureStamped, "gesture")
         separate_processes(ros)
-        time.sleep(4)
+        time.sleep(2.5)
         ros.start("kinect_driver", fakenect_environment(unpacked_dump(data))).says("unplugged")
         runs = [(label, len(list(same))) for label, same in itertools.groupby(gestures.labels())]
         print(len(gestures), "messages:", runs)

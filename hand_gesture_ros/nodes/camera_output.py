@@ -87,7 +87,7 @@ class CameraNode(BaseNode):
         while time.monotonic() < deadline and not self.closing.wait(0.05):
             wanted = self.depth.is_wanted() or self.color.is_wanted()
             if wanted and is_heard(self, "hands") and is_heard(self, "features"):
-                self.closing.wait(0.2)
+                self.closing.wait(0.7)  # The other side of a connection can lag behind ours.
                 return
 
     def housekeeping(self) -> None:

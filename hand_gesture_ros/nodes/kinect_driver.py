@@ -16,7 +16,7 @@ from hand_gesture_ros.nodes.camera_output import CameraNode, frame_id
 from hand_gesture_ros.nodes.messages import header_at
 from hand_gesture_ros.options import described
 
-_HEAD_START, _RETRY = 2.0, 1.0  # Seconds.
+_HEAD_START, _RETRY = 3.0, 1.0  # Seconds.
 
 
 @dataclass(frozen=True)
