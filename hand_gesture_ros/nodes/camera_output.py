@@ -81,13 +81,13 @@ class CameraNode(BaseNode):
     def stream(self) -> None:
         raise NotImplementedError
 
-    def await_graph(self, seconds: float) -> None:
+    def await_graph(self, seconds: float, settling: float) -> None:
         """Gives the nodes that start with this one time to connect, so that no frame is wasted."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not self.closing.wait(0.05):
             wanted = self.depth.is_wanted() or self.color.is_wanted()
             if wanted and is_heard(self, "hands") and is_heard(self, "features"):
-                self.closing.wait(0.7)  # The other side of a connection can lag behind ours.
+                self.closing.wait(settling)  # The other side of a connection can lag behind ours.
                 return
 
     def housekeeping(self) -> None:

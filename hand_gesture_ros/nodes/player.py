@@ -38,7 +38,8 @@ class Player(CameraNode):
         self._clock_output = self.create_publisher(Clock, "/clock", NEWEST)
 
     def stream(self) -> None:
-        self.await_graph(_HEAD_START)
+        # A subscriber without our transport profile may announce itself only every 3 s.
+        self.await_graph(_HEAD_START, settling=3.2)
         while not self.closing.is_set():
             for take in open_takes(self._path, self._wanted):
                 self._play(take)
