@@ -85,7 +85,7 @@ class Recognizer:
         decision = self._classifier.decide(
             hand, self._features.extract(hand, frame.stamp), frame.stamp
         )
-        result = self.process_skeleton(view.skeleton, frame.stamp)
+        result = self.process_skeleton(view.find_skeleton(), frame.stamp)
         result.label, result.confidence = decision.label, decision.confidence
         result.frame_label, result.ranking = decision.frame_label, decision.ranking
         result.hands, result.problem = view.hands, view.problem or result.problem

@@ -13,6 +13,7 @@ uint32 operator_id                # The same while one person is tracked; 0 for 
 geometry_msgs/Point position      # Metres: the palm, or the wrist as a motion ends. Zero for none.
 bool has_body_offset              # Whether the shoulders are tracked, so the next field is set.
 geometry_msgs/Vector3 body_offset # Metres from between the shoulders: x right, y up, z forward.
+                                  # It is measured on the frame before this one.
 float32 duration                  # Seconds from a motion's start to the stamp; 0 for postures.
 uint32 model_revision             # Changes whenever a model is changed or taught.
 string[] likeliest_labels         # Up to three postures, best first, whatever `label` says.

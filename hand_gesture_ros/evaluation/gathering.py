@@ -54,10 +54,10 @@ class Gatherer:
     def recordings(self, takes: Iterable[Take]) -> Iterator[Recording]:
         untracked = np.full((6, 3), np.nan)
         for take in takes:
-            rows = [
-                (item.elapsed, view.skeleton.points if view and view.skeleton else untracked)
-                for item, view in self._views(take)
-            ]
+            rows = []
+            for item, view in self._views(take):
+                skeleton = view and view.find_skeleton()
+                rows.append((item.elapsed, skeleton.points if skeleton else untracked))
             stamps, points = (np.array(column) for column in zip(*rows, strict=True))
             spans = [span.until(float(stamps[-1])) for span in take.spans]
             yield Recording(take.name, stamps, points, spans)
@@ -78,7 +78,7 @@ class Gatherer:
 
     def _segment(self, data: Frame | Skeleton, item: Item) -> View:
         if isinstance(data, Skeleton):
-            return View(skeleton=data)
+            return View(find_skeleton=lambda: data)
         view = self.segmentation.process(data)
         if view.problem:
             self.complaints.about(item, view.problem)

@@ -51,7 +51,7 @@ class Segmentation(StageNode[SegmentationStage]):
             return
         self._hands.publish(Hands(header=header, hands=[hand_to_message(h) for h in view.hands]))
         if self.options.motions:
-            self._joints.publish(skeleton_to_message(view.skeleton, header))
+            self._joints.publish(skeleton_to_message(view.find_skeleton(), header))
         self.handled(header)
         if view.problem:
             self.complain(view.problem)

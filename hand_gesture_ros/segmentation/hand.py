@@ -48,7 +48,7 @@ class Hand:
     color: Array | None = None
     mask: Array | None = None
     tilt: float = 0.0  # Radians clockwise in the image, for a hand without landmarks.
-    body_offset: Array | None = None  # From the shoulders' middle: to the right, up, forward.
+    body_offset: Array | None = None  # Right, up and forward from the shoulders, a frame ago.
     side: Side = Side.UNKNOWN
     track_id: int = 0
     operator_id: int = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hand_gesture_ros.arrays import Array
@@ -23,7 +24,8 @@ class Needs:
 @dataclass
 class View:
     hands: list[Hand] = field(default_factory=list)
-    skeleton: Skeleton | None = None
+    # A step of its own, so that the hands need not wait for it. It is to be called once.
+    find_skeleton: Callable[[], Skeleton | None] = lambda: None
     problem: str | None = None  # Why the frame could not have shown a hand.
 
     @property
@@ -47,11 +49,13 @@ def require_color(frame: Frame) -> Array:
 
 
 def cut_patches(hand: Hand, frame: Frame, camera: Camera) -> None:
-    """Gives a hand its own small copy of the frame. Colour is taken to be registered to depth."""
+    """Gives a hand its own small copy of the frame.
+
+    Unregistered colour lies off by the distance between the lenses, the same at every range.
+    """
     if frame.depth is not None:
         hand.depth = PATCH.cut(frame.depth, camera, hand.position)
     if frame.color is not None:
         height, width = frame.color.shape[:2]
-        hand.color = PATCH.cut(
-            frame.color, camera.resized(width, height), hand.position, smooth=True
-        )
+        color_camera = (frame.color_camera or camera).resized(width, height)
+        hand.color = PATCH.cut(frame.color, color_camera, hand.position, smooth=True)
