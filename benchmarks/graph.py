@@ -19,6 +19,7 @@ from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC
 from hand_gesture_ros.frames.camera import kinect_like
 from hand_gesture_ros.frames.decoding import read_color, seconds
 from hand_gesture_ros.frames.fakenect import read_dump
+from hand_gesture_ros.nodes.transport import transport_environment
 from hand_gesture_ros.options import Options
 
 
@@ -33,7 +34,13 @@ def one_process(ros: Harness, *words: object) -> None:
 def mediapipe(ros: Harness) -> None:
     script, libraries = Path(__file__).with_name("mediapipe_node.py"), sysconfig.get_path("purelib")
     arguments = (libraries, "--ros-args", "-r", f"__ns:={ros.namespace}")
-    ros.children["all"] = ros.run(mediapipe_python(), script, *arguments, allow_traceback=True)
+    ros.children["all"] = ros.run(
+        mediapipe_python(),
+        script,
+        *arguments,
+        environment=transport_environment(),
+        allow_traceback=True,
+    )
 
 
 def usage(child: subprocess.Popen) -> tuple[float, float]:

@@ -10,7 +10,6 @@ class Preset(NamedTuple):
 
     depth: str = DEPTH_TOPIC
     color: str = COLOR_TOPIC
-    mirror: bool = False
     driver: str = ""  # Our own node; other cameras' drivers are started by the user.
 
 
@@ -18,7 +17,7 @@ PRESETS = {
     "kinect": Preset(driver="kinect_driver"),
     "simulated": Preset(driver="simulated_camera"),
     "external": Preset(),
-    "kinect2": Preset("kinect2/sd/image_depth_rect", "kinect2/sd/image_color_rect", mirror=True),
+    "kinect2": Preset("kinect2/sd/image_depth_rect", "kinect2/sd/image_color_rect"),
     "azure": Preset("depth/image_raw", "rgb_to_depth/image_raw"),
     "realsense": Preset("camera/camera/depth/image_rect_raw", "camera/camera/color/image_raw"),
     "orbbec": Preset(color="camera/color/image_raw"),

@@ -43,6 +43,11 @@ class Setup:
     dashboard_port: int = described(8765, "Its port")
     driver_only: bool = described(False, "Start just the camera, for recognition on another host")
 
+    @property
+    def own_camera(self) -> bool:
+        """Whether the images come from one of this package's nodes."""
+        return bool(self.bag or choose(PRESETS, self.camera, "camera").driver)
+
 
 @dataclass(frozen=True)
 class TeleopSetup:
@@ -62,6 +67,7 @@ class Graph:
     namespace: str
     params_file: str
     nodes: list[NodeSpec]
+    own_camera: bool = False
 
 
 def changed(settings: Any, names: tuple[str, ...] | None = None) -> dict[str, Any]:
@@ -90,7 +96,7 @@ def recognition_graph(setup: Setup, options: Options) -> Graph:
         nodes = [NodeSpec(preset.driver, changed(setup, own))] if own else []
         remappings = _camera_remappings(setup)
     if not setup.driver_only:
-        nodes += _recognition_nodes(setup, options, remappings, mirror=preset.mirror)
+        nodes += _recognition_nodes(setup, options, remappings)
     if setup.dashboard:
         address = changed(setup, ("dashboard_host", "dashboard_port"))
         nodes.append(NodeSpec("dashboard", address | changed(options, ("gestures",))))
@@ -121,7 +127,8 @@ def _graph(setup: Setup, nodes: list[NodeSpec]) -> Graph:
         node.parameters["use_sim_time"] = True
     # Only a live camera may reach a real robot.
     own_namespace = "replay" if setup.bag else "simulated" if setup.camera == "simulated" else ""
-    return Graph("/" + (setup.namespace or own_namespace).strip("/"), setup.params_file, nodes)
+    namespace = "/" + (setup.namespace or own_namespace).strip("/")
+    return Graph(namespace, setup.params_file, nodes, setup.own_camera)
 
 
 def _camera_remappings(setup: Setup) -> dict[str, str]:
@@ -137,14 +144,12 @@ def _camera_remappings(setup: Setup) -> dict[str, str]:
 
 
 def _recognition_nodes(
-    setup: Setup, options: Options, remappings: dict[str, str], mirror: bool
+    setup: Setup, options: Options, remappings: dict[str, str]
 ) -> list[NodeSpec]:
     nodes = {name: NodeSpec(name, changed(options, keys)) for name, keys in NODE_OPTIONS.items()}
     nodes["visualizer"] = NodeSpec("visualizer", changed(options, ("mirror",)))
     for name in ("segmentation", "visualizer"):
         nodes[name].remappings = remappings
-        if mirror:
-            nodes[name].parameters["mirror"] = True
     if outside := setup.skeleton_topic or setup.azure_skeleton_topic:
         nodes["skeleton_tracker"].remappings["joints"] = outside
         nodes["skeleton_tracker"].parameters["azure"] = not setup.skeleton_topic

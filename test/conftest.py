@@ -59,3 +59,14 @@ def posture_set(tmp_path_factory):
     from simulated import write_posture_set
 
     return write_posture_set(tmp_path_factory.mktemp("postures"))
+
+
+@pytest.fixture(scope="session")
+def color_model(posture_set):
+    """A model that finds the hand in depth and reads it in colour."""
+    from hand_gesture_ros.cli.main import main
+
+    path = posture_set.with_name("color.npz")
+    words = ("--segmenter", "network", "--settings", "image.color=true")
+    main(["train", str(posture_set), "-o", str(path), *words])
+    return path

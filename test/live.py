@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import rclpy
 from ament_index_python import get_package_prefix
@@ -26,7 +27,8 @@ from hand_gesture_ros.frames.pairing import info_topic
 from hand_gesture_ros.graph import Graph, NodeSpec, Setup, recognition_graph
 from hand_gesture_ros.nodes.base import NEWEST
 from hand_gesture_ros.nodes.messages import camera_info, header_at, image_message
-from hand_gesture_ros.nodes.process import apply_transport_profile, ros_arguments
+from hand_gesture_ros.nodes.process import ros_arguments
+from hand_gesture_ros.nodes.transport import transport_environment
 from hand_gesture_ros.options import Options
 
 EXECUTABLES = Path(get_package_prefix("hand_gesture_ros")) / "lib/hand_gesture_ros"
@@ -93,11 +95,13 @@ class Heard(list):
 
 class Harness:
     def __init__(self):
-        apply_transport_profile()
         self.namespace, self.children = f"/test{os.getpid()}_{next(_NUMBERS)}", {}
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
-        self.node = rclpy.create_node("harness", namespace=self.namespace, context=self._context)
+        with patch.dict(os.environ, transport_environment(own_camera=True)):
+            self.node = rclpy.create_node(
+                "harness", namespace=self.namespace, context=self._context
+            )
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._closing, self._started = threading.Event(), []
@@ -150,7 +154,8 @@ class Harness:
         )
         for spec in graph.nodes:
             if only is None or spec.executable in only:
-                self.start(spec.executable, remappings=spec.remappings, **spec.parameters)
+                environment = transport_environment(graph.own_camera)
+                self.start(spec.executable, environment, spec.remappings, **spec.parameters)
 
     def listen(self, kind, topic, qos=100):
         heard = Heard()

@@ -92,9 +92,13 @@ class BagBuilder:
         header = self._header(time if stamp is None else stamp)
         self._write(topic, time, f"sensor_msgs/msg/{kind}", header=header, **vars(message))
 
-    def info(self, topic, time, camera):
-        matrix = np.array([camera.fx, 0, camera.cx, 0, camera.fy, camera.cy, 0, 0, 1.0])
-        arrays = {"d": np.zeros(5), "k": matrix, "r": np.eye(3).ravel(), "p": np.zeros(12)}
+    def info(self, topic, time, camera, d=(0,) * 5, p=None, model="plumb_bob"):
+        arrays = {
+            "d": np.array(d, float),
+            "k": camera.matrix().ravel(),
+            "r": np.eye(3).ravel(),
+            "p": (p.matrix() @ np.eye(3, 4)).ravel() if p else np.zeros(12),
+        }
         self._write(
             topic,
             time,
@@ -102,7 +106,7 @@ class BagBuilder:
             header=self._header(time),
             height=camera.height,
             width=camera.width,
-            distortion_model="plumb_bob",
+            distortion_model=model,
             binning_x=0,
             binning_y=0,
             roi=self._store.types["sensor_msgs/msg/RegionOfInterest"](0, 0, 0, 0, False),

@@ -36,17 +36,8 @@ def score(cli, *words):
 def test_every_kind_of_bag_is_scored_against_its_label_topic(cli, tmp_path, storage, compressed):
     packed = {"topic": f"{DEPTH}/compressedDepth", "encode": compressed_depth} if compressed else {}
     result = score(cli, write(tmp_path / "bag", storage, **packed))
-    assert (
-        result["samples"],
-        result["accuracy"] > 0.9,
-        result["recall"],
-        result["false_alarms"],
-    ) == (
-        32,
-        1,
-        1,
-        0,
-    )
+    assert result["accuracy"] > 0.9
+    assert (result["samples"], result["recall"], result["false_alarms"]) == (32, 1, 0)
     assert result["median_delay"] == pytest.approx(0.07, abs=0.05)
 
 
@@ -104,17 +95,7 @@ def test_a_choice_of_topics_is_listed_and_infrared_is_no_choice(cli, tmp_path):
 
 
 @pytest.mark.parametrize("color_stamp", [lambda t: t + 0.015, lambda t: 0])
-def test_colour_pairs_with_depth_whatever_its_stamps(cli, posture_set, tmp_path, color_stamp):
-    cli(
-        "train",
-        posture_set,
-        "-o",
-        tmp_path / "m",
-        "--segmenter",
-        "network",
-        "--settings",
-        "image.color=true",
-    )
+def test_colour_pairs_with_depth_whatever_its_stamps(cli, color_model, tmp_path, color_stamp):
     with BagBuilder(tmp_path / "bag") as bag:
         for time in (1 + n / 30 for n in range(8)):
             bag.image(DEPTH, time, image(still("two"), "16UC1"))
@@ -124,10 +105,8 @@ def test_colour_pairs_with_depth_whatever_its_stamps(cli, posture_set, tmp_path,
                 image(as_color(still("two")), "rgb8"),
                 color_stamp(time),
             )
-    assert (
-        cli("recognize", tmp_path / "bag", "--model", tmp_path / "m")[1].splitlines()[-1].split()[3]
-        == "two"
-    )
+    output = cli("recognize", tmp_path / "bag", "--model", color_model, "--json")[1]
+    assert json.loads(output.splitlines()[-1])["label"] == "two"
 
 
 @pytest.mark.parametrize("storage", ["sqlite3", "mcap", "ros1"])

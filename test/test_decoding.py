@@ -61,7 +61,12 @@ def test_compressed_depth_decodes_in_every_form(encoding, codec):
 
 
 def test_the_kinect2_bridges_headerless_tiff_is_depth():
-    assert (decode_depth(compressed("", cv2.imencode(".tiff", DEPTH)[1].tobytes())) == DEPTH).all()
+    assert (
+        decode_depth(
+            compressed("16UC1; tiff compressed", cv2.imencode(".tiff", DEPTH)[1].tobytes())
+        )
+        == DEPTH
+    ).all()
 
 
 def test_jpeg_depth_is_refused_with_a_pointer_to_compressed_depth():

@@ -1,4 +1,5 @@
 import array
+import socket
 import time
 
 import numpy as np
@@ -22,6 +23,7 @@ from hand_gesture_ros.frames.decoding import decode_color, seconds
 from hand_gesture_ros.nodes.base import EVENTS, NEWEST
 from hand_gesture_ros.nodes.camera_input import BEST_EFFORT
 from hand_gesture_ros.nodes.messages import header_at, point, skeleton_to_message
+from hand_gesture_ros.nodes.transport import transport_environment
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.skeleton.joints import Skeleton
@@ -123,14 +125,29 @@ def test_a_preset_follows_its_camera_from_best_effort_to_reliable(ros):
         ros.node.destroy_publisher(camera.publisher)
 
 
+def test_a_best_effort_driver_without_our_settings_loses_no_frames(ros, tmp_path):
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 20)
+        if probe.getsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF) < 1 << 20:
+            pytest.skip("net.core.rmem_max is too small for a frame")
+    gestures = ros.listen(GestureStamped, "gesture")
+    np.save(tmp_path / "depth.npy", still("five"))
+    ros.command("run", "--camera", "orbbec", "--no-motions")
+    topic = f"{ros.namespace}/{PRESETS['orbbec'].depth}"
+    ros.python(
+        REPOSITORY / "test/foreign_camera.py", tmp_path / "depth.npy", topic, allow_traceback=True
+    )
+    wait_for(lambda: len(gestures) > 90)
+    gaps = np.diff([seconds(message.header.stamp) for message in gestures[:]])
+    assert np.mean(gaps < 0.06) > 0.8
+
+
 @pytest.mark.parametrize("qos", [BEST_EFFORT, NEWEST], ids=["best_effort", "reliable"])
 def test_full_size_frames_from_another_process_are_not_lost(ros, qos):
-    gestures, depth, color = (
-        ros.listen(GestureStamped, "gesture"),
-        ros.camera(qos=qos),
-        ros.camera(COLOR_TOPIC, qos),
-    )
-    ros.command("run", "--camera", "external", "--no-motions")
+    gestures = ros.listen(GestureStamped, "gesture")
+    depth, color = ros.camera(qos=qos), ros.camera(COLOR_TOPIC, qos)
+    own_camera = transport_environment(own_camera=True)
+    ros.command("run", "--camera", "external", "--no-motions", environment=own_camera)
     with depth.showing(still("five")), color.showing(as_color(still("five"))):
         gestures.wait_for_label("five")
         sent, answered = len(depth.stamps), len(gestures)
@@ -205,19 +222,9 @@ def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(
         gestures.wait_for_label("five")
 
 
-def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, cli, posture_set, tmp_path):
-    cli(
-        "train",
-        posture_set,
-        "-o",
-        tmp_path / "m",
-        "--segmenter",
-        "network",
-        "--settings",
-        "image.color=true",
-    )
+def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, color_model):
     gestures, color = ros.listen(GestureStamped, "gesture"), ros.camera(COLOR_TOPIC)
-    graph = ros.command("run", "--camera", "external", "--model", tmp_path / "m")
+    graph = ros.command("run", "--camera", "external", "--model", color_model)
     with ros.camera().showing(still("two")):
         gestures.wait_for_label("unknown")
         graph.says("needs colour")

@@ -9,6 +9,7 @@ from live import wait_for
 from simulated import SMALL, require, still
 from test_bags import write
 
+from hand_gesture_ros.cameras import PRESETS
 from hand_gesture_ros.frames.camera import KINECT
 from hand_gesture_ros.frames.decoding import seconds
 from hand_gesture_ros.graph import Setup, TeleopSetup, recognition_graph, teleop_graph
@@ -118,3 +119,8 @@ def test_only_a_live_camera_is_in_the_root_namespace_and_recognition_commands_no
         "teleop",
         "watchdog",
     ]
+
+
+def test_no_preset_mirrors_as_every_driver_sends_what_the_camera_sees():
+    graphs = [recognition_graph(Setup(camera=name), Options(model="m")) for name in PRESETS]
+    assert not any("mirror" in node.parameters for graph in graphs for node in graph.nodes)

@@ -8,28 +8,22 @@ from dataclasses import replace
 from hand_gesture_ros.cameras import PRESETS
 from hand_gesture_ros.cli.parser import tell, values_of
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.graph import (
-    NodeSpec,
-    Setup,
-    TeleopSetup,
-    listener_graph,
-    recognition_graph,
-    teleop_graph,
-)
-from hand_gesture_ros.nodes.process import ros_arguments, ros_process, stay_on_this_host
+from hand_gesture_ros.graph import NodeSpec, Setup, TeleopSetup, recognition_graph, teleop_graph
+from hand_gesture_ros.nodes.process import ros_arguments, ros_process
+from hand_gesture_ros.nodes.transport import stay_on_this_host
 from hand_gesture_ros.options import Options
+from hand_gesture_ros.settings import choose
 
 
 def run(arguments: Namespace) -> None:
     setup, options = values_of(Setup, arguments), values_of(Options, arguments)
     graph = recognition_graph(setup, options)
     if arguments.teleop:  # A watchdog in this process would die with it.
-        graph.nodes += teleop_graph(
-            setup, TeleopSetup(arguments.teleop, watchdog=False), options
-        ).nodes
+        teleop = TeleopSetup(arguments.teleop, watchdog=False)
+        graph.nodes += teleop_graph(setup, teleop, options).nodes
     if arguments.show:
         graph.nodes.append(NodeSpec("monitor"))
-    with ros_process() as process:
+    with ros_process(setup.own_camera) as process:
         process.add_graph(graph)
         topic = "camera" if setup.driver_only else "gesture"
         tell(f"publishing {graph.namespace.rstrip('/')}/{topic}; Ctrl-C stops")
@@ -42,7 +36,7 @@ def demo(arguments: Namespace) -> None:
     graph = recognition_graph(setup, Options())
     graph.nodes += teleop_graph(setup, TeleopSetup(), Options()).nodes
     graph.nodes += [NodeSpec("simulated_robot"), NodeSpec("monitor")]
-    with ros_process() as process:
+    with ros_process(setup.own_camera) as process:
         try:
             dashboard = recognition_graph(replace(setup, dashboard=True), Options()).nodes[-1]
             process.add("dashboard", ros_arguments(graph, dashboard), aside=True)
@@ -61,12 +55,12 @@ def demo(arguments: Namespace) -> None:
 def record(arguments: Namespace) -> None:
     if not arguments.seconds > 0:
         raise InputError("--seconds must be above 0")
-    graph = listener_graph(values_of(Setup, arguments), "recorder")
+    setup = values_of(Setup, arguments)
     streams = (arguments.camera != "webcam", arguments.color or arguments.camera == "webcam")
-    with ros_process() as process:
-        recorder = process.add(
+    with ros_process(setup.own_camera) as process:
+        recorder = process.add_listener(
+            setup,
             "recorder",
-            ros_arguments(graph, graph.nodes[0]),
             path=arguments.output,
             streams=streams,
             label=arguments.label,
@@ -83,23 +77,18 @@ def doctor(arguments: Namespace) -> None:
     from hand_gesture_ros.frames.checks import Finding, check_kinect
 
     setup = values_of(Setup, arguments)
-    graph = listener_graph(setup, "examiner")
-    findings: list[Finding] = []
+    of_kinect = choose(PRESETS, setup.camera, "camera").driver == "kinect_driver"
     try:
-        with ros_process() as process:
-            examiner = process.add(
-                "examiner", ros_arguments(graph, graph.nodes[0]), color=setup.camera == "webcam"
-            )
+        with ros_process(setup.own_camera) as process:
+            examiner = process.add_listener(setup, "examiner", color=setup.camera == "webcam")
             process.spin()
-            findings = examiner.findings()
+            findings: list[Finding] = examiner.findings()
     except InputError as error:
         findings = [Finding("ROS", False, str(error))]
-    # Frames that arrive prove the driver, on whichever host it is.
-    if PRESETS[setup.camera].driver == "kinect_driver":
+    if of_kinect:
+        # Frames that arrive prove the driver, on whichever host it is.
         arriving = any(finding.subject == "rate" for finding in findings)
-        findings = [
-            finding for finding in check_kinect() if finding.good or not arriving
-        ] + findings
+        findings[:0] = [finding for finding in check_kinect() if finding.good or not arriving]
     for finding in findings:
         print(f"{'ok  ' if finding.good else 'FAIL'} {finding.subject}: {finding.text}")
     if not all(finding.good for finding in findings):

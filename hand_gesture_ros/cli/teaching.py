@@ -15,9 +15,9 @@ from hand_gesture_ros.evaluation.gathering import Gatherer
 from hand_gesture_ros.evaluation.running import Complaints
 from hand_gesture_ros.frames.items import Take
 from hand_gesture_ros.frames.recordings import Span
-from hand_gesture_ros.graph import Setup, listener_graph
+from hand_gesture_ros.graph import Setup
 from hand_gesture_ros.labels import NONE, UNKNOWN
-from hand_gesture_ros.nodes.process import ros_arguments, ros_process
+from hand_gesture_ros.nodes.process import ros_process
 from hand_gesture_ros.segmentation.table import SegmentationStage
 from hand_gesture_ros.segmentation.view import Needs
 from hand_gesture_ros.teaching.library import MOTION, POSTURE, Library
@@ -36,15 +36,9 @@ def teach(arguments: Namespace) -> None:
     else:
         kind = MOTION if arguments.motions else POSTURE
         Library(arguments.gestures).check_name(arguments.name, kind)
-        graph = listener_graph(Setup(namespace=arguments.namespace), "teacher")
+        lesson = {"name": arguments.name, "kind": kind, "folder": arguments.gestures}
         with ros_process() as process:
-            node = process.add(
-                "teacher",
-                ros_arguments(graph, graph.nodes[0]),
-                name=arguments.name,
-                kind=kind,
-                folder=arguments.gestures,
-            )
+            node = process.add_listener(Setup(namespace=arguments.namespace), "teacher", **lesson)
             process.spin()
         if process.interrupted:
             raise InputError("interrupted, so nothing was stored")

@@ -6,20 +6,22 @@ import math
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import NoReturn
 
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.bag import CAMERA_INFO, COMPRESSED_IMAGE, GESTURE, IMAGE, STRING, Bag
-from hand_gesture_ros.frames.decoding import Message, carries_depth, decode_camera, seconds
-from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.decoding import carries_depth, seconds
 from hand_gesture_ros.frames.items import Item
-from hand_gesture_ros.frames.pairing import assemble, info_topic
+from hand_gesture_ros.frames.pairing import Calibration, Shot, assemble, info_topic
 from hand_gesture_ros.frames.recordings import Span
 from hand_gesture_ros.labels import as_name
 
-_INFRARED = re.compile(r"(^|[/_])(ir|infra\d?)([/_]|$)")  # 16-bit, but not depth.
+# Infrared, the Azure Kinect's map of bodies and our own drawing are neither depth nor colour.
+_OTHER_IMAGES = re.compile(r"(^|[/_])(ir|infra\d?|body_index_map|debug_image)([/_]|$)")
 
 
 class NoSuchStreamError(InputError):
@@ -32,7 +34,6 @@ class Topics:
 
     depth: str
     color: str
-    info: str
 
     @property
     def main(self) -> str:
@@ -47,14 +48,12 @@ def find_topics(
         if topic not in images:
             raise InputError(f"{bag.path} has no images on {topic}; it has {_listed(list(images))}")
     kinds = {t: carries_depth(m) or "depth" in t.split("/") for t, m in images.items() if m}
-    visible = [topic for topic in kinds if not _INFRARED.search(topic)]
+    visible = [topic for topic in kinds if not _OTHER_IMAGES.search(topic)]
     if depth and not depth_topic:
         depth_topic = _only(bag, [t for t in visible if kinds[t]], "depth", "--depth-topic")
     if color and not color_topic:
         color_topic = _only(bag, [t for t in visible if not kinds[t]], "colour", "--color-topic")
-    depth_topic, color_topic = depth_topic * depth, color_topic * color
-    beside = info_topic(depth_topic or color_topic)
-    return Topics(depth_topic, color_topic, beside if beside in bag.topics(CAMERA_INFO) else "")
+    return Topics(depth_topic if depth else "", color_topic if color else "")
 
 
 def _only(bag: Bag, topics: list[str], what: str, flag: str) -> str:
@@ -78,29 +77,33 @@ def _listed(topics: list[str]) -> str:
 
 def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
     """`by_recorder` measures `elapsed` on the recorder's clock, which label topics are on."""
-    info, color = bag.first(topics.info) if topics.info else None, None
+    images = list(filter(None, (topics.depth, topics.color)))
+    calibrations = {topic: _first_calibration(bag, topic) for topic in images}
+    infos = set(map(info_topic, images)) & set(bag.topics(CAMERA_INFO))
+    color, color_time = None, 0.0
     number, elapsed, previous = 0, 0.0, None
     try:
-        for topic, time, data in bag.records([topics.depth, topics.color, topics.info]):
+        for topic, time, data in bag.records([*images, *infos]):
             name = f"{bag.path.name} frame {number}"
             try:
-                message = bag.decode(topic, data)
+                if topic in infos:
+                    for image in (image for image in images if info_topic(image) == topic):
+                        calibrations[image].update(data)
+                    continue
+                shot = Shot(bag.decode(topic, data), calibrations[topic].lens)
             except InputError as error:
                 yield Item(name, partial(_fail, error), elapsed=elapsed)
                 continue
-            if topic == topics.info:
-                info = message
-            elif topic != topics.main:
-                color = message, time
-            else:
-                stamp = seconds(message.header.stamp) or time
+            if topic == topics.color:
+                color, color_time = shot, time
+            if topic == topics.main:
+                stamp = seconds(shot.message.header.stamp) or time
                 if previous:  # Where stamps loop or stall, the recorder's clock keeps time going.
                     step = stamp - previous[0]
                     elapsed += step if step > 0 and not by_recorder else time - previous[1]
                 previous, number = (stamp, time), number + 1
-                load = partial(
-                    _load, topics, message, color and (color[0], time - color[1]), info, stamp
-                )
+                depth = shot if topics.depth else None
+                load = partial(assemble, depth, color, stamp, time - color_time)
                 yield Item(name, load, stamp, elapsed=elapsed)
     except InputError as error:
         yield Item(bag.path.name, partial(_fail, error), elapsed=elapsed)
@@ -108,15 +111,15 @@ def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
         bag.close()
 
 
-def _load(
-    topics: Topics, main: Message, color: tuple[Message, float] | None, info: Message, stamp: float
-) -> Frame:
-    camera = decode_camera(info) if info else None
-    return (
-        assemble(main, color, camera, stamp)
-        if topics.depth
-        else assemble(None, (main, 0), camera, stamp)
-    )
+def _first_calibration(bag: Bag, image_topic: str) -> Calibration:
+    """A driver sends camera info after its image, which the first frame must not go without."""
+    topic = info_topic(image_topic)
+    calibration = Calibration(image_topic, partial(bag.decode, topic))
+    if topic in bag.topics(CAMERA_INFO):
+        with suppress(InputError):  # The frames will come to the same fault, and report it.
+            for _, _, data in islice(bag.records([topic]), 1):
+                calibration.update(data)
+    return calibration
 
 
 def _fail(error: InputError) -> NoReturn:

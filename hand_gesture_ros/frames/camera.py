@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +44,15 @@ class Camera:
     def cropped(self, left: float, top: float, width: int, height: int) -> Camera:
         return Camera(width, height, self.fx, self.fy, self.cx - left, self.cy - top)
 
+    def mirrored(self) -> Camera:
+        return replace(self, cx=self.width - 1 - self.cx)
+
+    def matrix(self) -> Array:
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
     def project(self, points: Array) -> Array:
         """Pixel column and row of points shaped (..., 3)."""
-        return np.asarray(points[..., :2] / points[..., 2:] * (self.fx, self.fy)) + np.array(
-            (self.cx, self.cy)
-        )
+        return points[..., :2] / points[..., 2:] * (self.fx, self.fy) + (self.cx, self.cy)
 
     def point_at(self, column: float, row: float, z: float) -> Array:
         return np.array(((column - self.cx) / self.fx * z, (row - self.cy) / self.fy * z, z))

@@ -16,6 +16,7 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.camera import Camera
 from hand_gesture_ros.frames.frame import MAX_SIDE, as_millimetres, check_size
+from hand_gesture_ros.frames.lens import Lens
 from hand_gesture_ros.frames.rvl import decode_rvl
 
 Message = Any  # rclpy and rosbags have different classes with the same fields.
@@ -29,6 +30,7 @@ _COLOR_ENCODINGS = {
     "rgba8": (4, cv2.COLOR_RGBA2RGB),
     "bgra8": (4, cv2.COLOR_BGRA2RGB),
     "mono8": (1, cv2.COLOR_GRAY2RGB),
+    "8UC1": (1, cv2.COLOR_GRAY2RGB),
     "yuv422": (2, cv2.COLOR_YUV2RGB_UYVY),
     "uyvy": (2, cv2.COLOR_YUV2RGB_UYVY),
     "yuv422_yuy2": (2, cv2.COLOR_YUV2RGB_YUY2),
@@ -73,19 +75,26 @@ def carries_depth(message: Message) -> bool:
     if not hasattr(message, "format"):
         return message.encoding in DEPTH_ENCODINGS
     named = message.format.split(";")[0].strip()
-    is_tiff = bytes(message.data[:2]) == b"II"  # The Kinect v2 bridge leaves `format` empty.
+    is_tiff = bytes(message.data[:2]) == b"II"  # Only depth is sent as TIFF.
     return named in DEPTH_ENCODINGS or "compressedDepth" in message.format or is_tiff
 
 
-def decode_camera(info: Message) -> Camera | None:
-    """Intrinsics from a `CameraInfo`, or None if it says that it is uncalibrated."""
-    fx, _, cx, _, fy, cy = (float(k) for k in (info.k if hasattr(info, "k") else info.K)[:6])
+def decode_lens(info: Message, rectified: bool) -> Lens | None:
+    """From a `CameraInfo`; None if it says that it is uncalibrated."""
+    k, p, d = (getattr(info, name if hasattr(info, name) else name.upper()) for name in "kpd")
+    fx, cx, fy, cy = (p[0], p[2], p[5], p[6]) if rectified and p[0] else (k[0], k[2], k[4], k[5])
     if fx == 0:
         return None
-    camera, roi = Camera(info.width, info.height, fx, fy, cx, cy), info.roi
+    camera, roi = Camera(info.width, info.height, *map(float, (fx, fy, cx, cy))), info.roi
     if roi.width and roi.height:
-        return camera.cropped(roi.x_offset, roi.y_offset, roi.width, roi.height)
-    return camera
+        camera = camera.cropped(roi.x_offset, roi.y_offset, roi.width, roi.height)
+    if rectified:
+        return Lens(camera)
+    # The name is no guide to their number: Orbbec's driver calls eight coefficients plumb_bob.
+    fisheye, coefficients = info.distortion_model == "equidistant", [*map(float, d[:14]), *[0] * 14]
+    if not np.isfinite(coefficients).all():
+        raise InputError("the camera info's distortion coefficients are not finite")
+    return Lens(camera, tuple(coefficients[: 4 if fisheye else 14]), fisheye)
 
 
 def seconds(stamp: Message) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.files import read_text
-from hand_gesture_ros.frames.camera import KINECT
+from hand_gesture_ros.frames.camera import KINECT, KINECT_COLOR
 from hand_gesture_ros.frames.disparity import to_disparity, to_millimetres
 from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.frames.freenect import TICKS_PER_SECOND
@@ -54,7 +54,8 @@ def write_dump(folder: Path, frames: Iterable[Frame]) -> None:
 def _load(depth: Path, color: Path | None, stamp: float) -> Frame:
     # Unlike a standard PGM, the samples are little-endian.
     millimetres = to_millimetres(_pixels(depth, "<u2", _SHAPE))
-    return Frame(millimetres, _pixels(color, "u1", (*_SHAPE, 3)) if color else None, KINECT, stamp)
+    picture = _pixels(color, "u1", (*_SHAPE, 3)) if color else None
+    return Frame(millimetres, picture, KINECT, stamp, KINECT_COLOR)
 
 
 def _pixels(path: Path, dtype: str, shape: tuple[int, ...]) -> Array:

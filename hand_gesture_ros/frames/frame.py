@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ class Frame:
     color: Array | None = None  # uint8 RGB.
     camera: Camera | None = None  # None where the intrinsics are not known.
     stamp: float | None = None  # None for a still picture.
+    color_camera: Camera | None = None  # None where colour is registered to depth.
 
     @classmethod
     def checked(
@@ -49,8 +50,8 @@ class Frame:
 
     def mirrored(self) -> Frame:
         depth, color = (None if i is None else cv2.flip(i, 1) for i in (self.depth, self.color))
-        camera = self.camera and replace(self.camera, cx=self.camera.width - 1 - self.camera.cx)
-        return Frame(depth, color, camera, self.stamp)
+        camera, color_camera = (c and c.mirrored() for c in (self.camera, self.color_camera))
+        return Frame(depth, color, camera, self.stamp, color_camera)
 
 
 def check_size(width: int, height: int) -> None:

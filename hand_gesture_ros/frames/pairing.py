@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
-from hand_gesture_ros.frames.camera import Camera
-from hand_gesture_ros.frames.decoding import Message, decode_color, decode_depth
+from hand_gesture_ros.arrays import Array
+from hand_gesture_ros.frames.decoding import Message, decode_color, decode_depth, decode_lens
 from hand_gesture_ros.frames.frame import Frame
+from hand_gesture_ros.frames.lens import Lens
 
 # Colour goes with depth by when it arrived, as many drivers stamp it late or not at all.
 OLDEST_COLOR = 0.25  # Seconds.
+_AFTER_STAMP = 12  # Bytes into a serialised message with a header, in ROS 1 and 2 alike.
 
 
 def info_topic(image_topic: str) -> str:
@@ -18,13 +22,39 @@ def info_topic(image_topic: str) -> str:
     return re.sub("[^/]*$", "camera_info", base, count=1)
 
 
-def assemble(
-    depth: Message | None, color: tuple[Message, float] | None, camera: Camera | None, stamp: float
-) -> Frame:
-    """`color` is the latest colour message, and how many seconds before now it came."""
+class Shot(NamedTuple):
+    """An image message, with its lens if that is known."""
+
+    message: Message
+    lens: Lens | None = None
+
+    def pixels(self, decode: Callable[[Message], Array]) -> Array:
+        image = decode(self.message)
+        return self.lens.rectify(image) if self.lens else image
+
+
+class Calibration:
+    """An image topic's lens. Drivers repeat it with every frame, so only a change is parsed."""
+
+    def __init__(self, image_topic: str, deserialise: Callable[[bytes], Message]) -> None:
+        # One camera info serves a raw image and its rectified copy: only their names differ.
+        self._rectified = bool(re.search("_rect(_|/|$)", image_topic))
+        self._deserialise, self._content = deserialise, b""
+        self.lens: Lens | None = None
+
+    def update(self, serialised: bytes) -> None:
+        if (content := bytes(serialised[_AFTER_STAMP:])) != self._content:
+            self.lens = decode_lens(self._deserialise(serialised), self._rectified)
+            self._content = content
+
+
+def assemble(depth: Shot | None, color: Shot | None, stamp: float, color_age: float = 0) -> Frame:
+    color = color if color_age <= OLDEST_COLOR else None
+    camera, color_camera = (s.lens.camera if s and s.lens else None for s in (depth, color))
     return Frame(
-        None if depth is None else decode_depth(depth),
-        decode_color(color[0]) if color and color[1] <= OLDEST_COLOR else None,
-        camera,
+        depth.pixels(decode_depth) if depth else None,
+        color.pixels(decode_color) if color else None,
+        camera if depth else color_camera,
         stamp,
+        color_camera,
     )

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.frames.camera import Camera
-from hand_gesture_ros.frames.decoding import Message, decode_camera, seconds
+from hand_gesture_ros.frames.decoding import Message, seconds
 from hand_gesture_ros.frames.frame import Frame
-from hand_gesture_ros.frames.pairing import OLDEST_COLOR, assemble, info_topic
+from hand_gesture_ros.frames.pairing import OLDEST_COLOR, Calibration, Shot, assemble, info_topic
 from hand_gesture_ros.nodes.base import NEWEST, PATIENCE, BaseNode
 
 BEST_EFFORT = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _ENOUGH_TO_JUDGE = 60  # Frames.
-_LOST_IMAGES = "A best-effort driver needs room for large images: see docs/cameras.md, Lost images"
+_LOST_IMAGES = "Make the driver reliable, or run `sudo sysctl net.core.rmem_max=16777216`"
 
 
 def is_best_effort(node: BaseNode, topic: str) -> bool:
@@ -28,7 +30,7 @@ def is_best_effort(node: BaseNode, topic: str) -> bool:
 
 
 def image_type(topic: str) -> type:
-    return CompressedImage if topic.endswith(("/compressed", "/compressedDepth")) else Image
+    return CompressedImage if topic.endswith(("compressed", "compressedDepth")) else Image
 
 
 def info_topic_for(node: BaseNode, name: str) -> str:
@@ -87,6 +89,56 @@ class ImageInput:
         self.best_effort = best_effort
 
 
+class CalibratedInput:
+    """An image topic together with its camera info."""
+
+    def __init__(self, node: BaseNode, name: str, on_shot: Callable[[Shot], None]) -> None:
+        self._node, self._on_shot = node, on_shot
+        self.images = ImageInput(node, name, self._on_image)
+        self.info_topic = info_topic_for(node, name)
+        self.calibration = Calibration(
+            self.images.topic, partial(deserialize_message, message_type=CameraInfo)
+        )
+        self.heard = -math.inf  # When the latest image came.
+        self._info: Any = None
+        self._sent = self._arrived = 0
+
+    @property
+    def wanted(self) -> bool:
+        return self._info is not None
+
+    def keep(self, wanted: bool) -> None:
+        self.images.keep(wanted)
+        if wanted and not self.wanted:
+            self._info = self._node.create_subscription(
+                CameraInfo, self.info_topic, self._on_info, BEST_EFFORT, raw=True
+            )
+        elif self.wanted and not wanted:
+            self._node.destroy_subscription(self._info)
+            self._info = None
+
+    def loss(self) -> str | None:
+        """A complaint if images are lost. Camera info is small, so it shows how many were sent."""
+        if self._sent < _ENOUGH_TO_JUDGE:
+            return None
+        share = self._arrived / self._sent
+        self._sent = self._arrived = 0
+        if share < 0.7 and self.images.best_effort:
+            return f"many images on {self.images.topic} are lost. {_LOST_IMAGES}"
+        return None
+
+    def _on_info(self, serialised: bytes) -> None:
+        self._sent += 1
+        try:
+            self.calibration.update(serialised)
+        except InputError as error:
+            self._node.complain(f"camera info: {error}")
+
+    def _on_image(self, message: Message) -> None:
+        self.heard, self._arrived = time.monotonic(), self._arrived + 1
+        self._on_shot(Shot(message, self.calibration.lens))
+
+
 class CameraInput:
     """Passes on a function that decodes each frame; depth sets the pace where it is used."""
 
@@ -94,76 +146,53 @@ class CameraInput:
         self, node: BaseNode, on_frame: Callable[[Callable[[], Frame], Message], None]
     ) -> None:
         self._node, self._on_frame = node, on_frame
-        self._depth = ImageInput(node, DEPTH_TOPIC, self._on_depth)
-        self._color = ImageInput(node, COLOR_TOPIC, self._on_color)
-        self._streams = (False, False)
-        self._info: Any = None
-        self._camera: Camera | None = None
-        self._latest_color: tuple[Message, float] | None = None
-        self._first_frame = self._last_frame = 0.0
-        self._infos = self._images = 0
+        self._depth = CalibratedInput(node, DEPTH_TOPIC, self._on_depth)
+        self._color = CalibratedInput(node, COLOR_TOPIC, self._on_color)
+        self._latest_color: Shot | None = None
+        self._first_frame = math.inf
 
     def keep(self, depth: bool, color: bool) -> None:
         """To be called now and then: it follows the cameras' QoS as they come and go."""
+        if (depth, color) != (self._depth.wanted, self._color.wanted):
+            self._latest_color, self._first_frame = None, math.inf
         self._depth.keep(depth)
         self._color.keep(color)
-        if (depth, color) != self._streams:
-            self._streams, self._camera, self._first_frame = (depth, color), None, 0.0
-            if self._info:
-                self._node.destroy_subscription(self._info)
-            topic = info_topic_for(self._node, DEPTH_TOPIC if depth else COLOR_TOPIC)
-            subscribe = self._node.create_subscription
-            self._info = (depth or color) and subscribe(
-                CameraInfo, topic, self._on_info, BEST_EFFORT
-            )
 
     def problem(self) -> str | None:
         """What is wrong, once frames have been coming for a while."""
-        now, (depth, color) = time.monotonic(), self._streams
-        if (
-            not self._first_frame
-            or now - self._first_frame < PATIENCE
-            or now - self._last_frame > 1
-        ):
+        now, main = time.monotonic(), self._main()
+        if now - self._first_frame < PATIENCE or now - main.heard > 1:
             return None
-        if depth and color and now - (self._latest_color or (None, 0))[1] > 4 * OLDEST_COLOR:
-            return f"the model needs colour, but {why_no_images(self._node, self._color.topic)}"
-        if self._infos > _ENOUGH_TO_JUDGE:  # Camera info is small, so it shows what was sent.
-            arrived, self._infos, self._images = self._images / self._infos, 0, 0
-            if arrived < 0.7 and self._depth.best_effort:
-                return f"many images on {self._depth.topic} are lost. {_LOST_IMAGES}"
-        if depth and not self._camera:
-            return f"no calibration on {self._info.topic_name}: assuming a Kinect's field of view"
+        if self._color.wanted and now - self._color.heard > 4 * OLDEST_COLOR:
+            why = why_no_images(self._node, self._color.images.topic)
+            return f"the model needs colour, but {why}"
+        if loss := main.loss():
+            return loss
+        if main is self._depth and not main.calibration.lens:
+            return f"no calibration on {main.info_topic}: assuming a Kinect's field of view"
         return None
 
     def why_silent(self) -> str | None:
-        if time.monotonic() - self._last_frame < PATIENCE:
+        if time.monotonic() - self._main().heard < PATIENCE:
             return None  # They arrive, and what is wrong with them has been said.
-        return why_no_images(self._node, (self._depth if self._streams[0] else self._color).topic)
+        return why_no_images(self._node, self._main().images.topic)
 
-    def _on_info(self, info: CameraInfo) -> None:
-        self._infos += 1
-        try:
-            self._camera = decode_camera(info)
-        except InputError as error:
-            self._node.complain(f"camera info: {error}")
+    def _main(self) -> CalibratedInput:
+        return self._depth if self._depth.wanted else self._color
 
-    def _on_color(self, message: Message) -> None:
-        self._latest_color = message, time.monotonic()
-        if not self._streams[0]:
-            self._deliver(None, message)
+    def _on_color(self, shot: Shot) -> None:
+        self._latest_color = shot
+        if not self._depth.wanted:
+            self._deliver(None, shot.message.header)
 
-    def _on_depth(self, message: Message) -> None:
-        self._deliver(message, message)
+    def _on_depth(self, shot: Shot) -> None:
+        self._deliver(shot, shot.message.header)
 
-    def _deliver(self, depth: Message | None, main: Message) -> None:
-        now = self._last_frame = time.monotonic()
-        self._first_frame, self._images = self._first_frame or now, self._images + 1
-        latest = self._latest_color if self._streams[1] else None
-        color = latest and (latest[0], now - latest[1])
-        if not seconds(main.header.stamp):
+    def _deliver(self, depth: Shot | None, header: Message) -> None:
+        now = time.monotonic()
+        self._first_frame = min(self._first_frame, now)
+        if not seconds(header.stamp):
             self._node.complain("the images are stamped 0: using their time of arrival instead")
-            main.header.stamp = self._node.get_clock().now().to_msg()
-        self._on_frame(
-            lambda: assemble(depth, color, self._camera, seconds(main.header.stamp)), main.header
-        )
+            header.stamp = self._node.get_clock().now().to_msg()
+        stamp, color_age = seconds(header.stamp), now - self._color.heard
+        self._on_frame(partial(assemble, depth, self._latest_color, stamp, color_age), header)

@@ -16,6 +16,7 @@ from launch_ros.parameter_descriptions import ParameterValue
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph
 from hand_gesture_ros.nodes.process import REFUSED
+from hand_gesture_ros.nodes.transport import transport_environment
 from hand_gesture_ros.settings import convert
 
 _COLOR_OFFSET = 0.025  # Metres along the depth camera's optical x.
@@ -62,6 +63,7 @@ def _nodes(graph: Graph) -> Iterator[Node]:
             namespace=graph.namespace,
             parameters=[*filter(None, [graph.params_file, values])],
             remappings=list(spec.remappings.items()),
+            additional_env=transport_environment(graph.own_camera),
             output="screen",
             on_exit=Shutdown() if spec.executable == "player" else _stop_if_refused,
             respawn=spec.executable != "player",

@@ -109,9 +109,9 @@ def image_message(pixels: Array, header: Header) -> Image:
 
 def camera_info(camera: Camera, header: Header) -> CameraInfo:
     info = CameraInfo(header=header, width=camera.width, height=camera.height)
-    matrix = np.array([[camera.fx, 0, camera.cx, 0], [0, camera.fy, camera.cy, 0], [0, 0, 1, 0]])
     info.distortion_model, info.d = "plumb_bob", [0.0] * 5
-    info.k, info.r, info.p = matrix[:, :3].ravel(), np.eye(3).ravel(), matrix.ravel()
+    info.k, info.r = camera.matrix().ravel(), np.eye(3).ravel()
+    info.p = (camera.matrix() @ np.eye(3, 4)).ravel()
     return info
 
 

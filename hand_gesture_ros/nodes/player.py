@@ -59,14 +59,19 @@ class Player(CameraNode):
                 raise InputError(f"{take.name} holds skeletons, not images")
             elapsed = number / FOLDER_RATE if take.stills else item.elapsed
             header = header_at(max(frame.stamp or elapsed, 1e-9), frame_id(self, "depth"))
+            streams = (
+                (self.color, frame.color, frame.color_camera or frame.camera),
+                (self.depth, frame.depth, frame.camera),
+            )
             if previous is None:  # The intrinsics should be there before the first image.
-                self.depth.publish_info(frame.camera, header)
+                for output, _, camera in streams:
+                    output.publish_info(camera, header)
             gap = 0.1 if previous is None else min(elapsed - previous, _LONGEST_WAIT)
             due, previous = max(due + gap, time.monotonic()), elapsed
             if self.closing.wait(due - time.monotonic()):
                 return
             self._clock_output.publish(Clock(clock=header.stamp))
-            for output, pixels in ((self.color, frame.color), (self.depth, frame.depth)):
+            for output, pixels, camera in streams:
                 if pixels is not None:
-                    output.publish(pixels, frame.camera, header)
+                    output.publish(pixels, camera, header)
             self.handled(header)

@@ -12,45 +12,16 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.graph import Graph, NodeSpec
+from hand_gesture_ros.graph import Graph, NodeSpec, Setup, listener_graph
+from hand_gesture_ros.nodes.transport import transport_environment
 from hand_gesture_ros.threads import use_one_thread
 
 REFUSED = 2  # The exit status of a node whose settings cannot work.
 # An executor goes through all its nodes for every message, so these keep out of recognition's.
 _ONLOOKERS = ("visualizer", "dashboard")
-_OWN_TRANSPORT = (
-    "FASTRTPS_DEFAULT_PROFILES_FILE",
-    "FASTDDS_DEFAULT_PROFILES_FILE",
-    "FASTDDS_BUILTIN_TRANSPORTS",
-)
-
-
-def config_folder() -> Path:
-    from ament_index_python import get_package_share_directory
-
-    return Path(get_package_share_directory("hand_gesture_ros")) / "config"
-
-
-def apply_transport_profile() -> None:
-    """Makes room for whole images in shared memory, unless the user has set Fast DDS up."""
-    if any(map(os.environ.get, _OWN_TRANSPORT)) or Path("DEFAULT_FASTRTPS_PROFILES.xml").exists():
-        return
-    local = os.environ.get("ROS_LOCALHOST_ONLY") == "1"
-    local |= os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST"
-    profile = config_folder() / f"fastdds_{'local' if local else 'network'}.xml"
-    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(profile)
-
-
-def stay_on_this_host() -> None:
-    if os.environ.get("ROS_DISTRO") == "humble":
-        os.environ["ROS_LOCALHOST_ONLY"] = "1"
-    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    for variable in ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER"):
-        os.environ.pop(variable, None)
 
 
 def ros_arguments(graph: Graph, spec: NodeSpec) -> list[str]:
@@ -71,7 +42,7 @@ class Process:
 
         self.nodes: list[Any] = []
         self._executor, self._onlookers = SingleThreadedExecutor(), SingleThreadedExecutor()
-        self._signalled = False
+        self.interrupted = False
 
     def add(
         self, executable: str, arguments: list[str] | None = None, aside: bool = False, **extra: Any
@@ -103,6 +74,11 @@ class Process:
         for spec in reversed(graph.nodes):
             self.add(spec.executable, ros_arguments(graph, spec), spec.executable in _ONLOOKERS)
 
+    def add_listener(self, setup: Setup, executable: str, **extra: Any) -> Any:
+        """Starts one node beside a graph that is running."""
+        graph = listener_graph(setup, executable)
+        return self.add(executable, ros_arguments(graph, graph.nodes[0]), **extra)
+
     def spin(self, until: Callable[[], bool] = lambda: False) -> None:
         """Every node has a steady timer, so `until` is checked without a timeout on the wait."""
         gc.freeze()  # Otherwise a full collection walks every imported module, and drops a frame.
@@ -110,7 +86,7 @@ class Process:
         with ThreadPoolExecutor(1) as thread:
             looking = thread.submit(self._spin_onlookers, done)
             try:
-                while not (self._signalled or until() or any(n.finished for n in self.nodes)):
+                while not (self.interrupted or until() or any(n.finished for n in self.nodes)):
                     self._executor.spin_once()
                     if looking.done():
                         looking.result()
@@ -123,16 +99,12 @@ class Process:
             self._onlookers.spin_once()
 
     def interrupt(self, *_: object) -> None:
-        self._signalled = True
+        self.interrupted = True
         self._executor.wake()
-
-    @property
-    def interrupted(self) -> bool:
-        return self._signalled
 
 
 @contextmanager
-def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
+def ros_process(own_camera: bool = False, arguments: list[str] | None = None) -> Iterator[Process]:
     use_one_thread()
     try:
         import rclpy
@@ -144,7 +116,7 @@ def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
             f"this needs ROS 2 and the built package ({error}): source them, "
             f"or use scripts/with-ros"
         ) from error
-    apply_transport_profile()
+    os.environ.update(transport_environment(own_camera))
     # rclpy's own handlers end the context at once, before a last zero velocity could be sent.
     rclpy.init(args=arguments or [], signal_handler_options=SignalHandlerOptions.NO)
     process = Process()
@@ -165,7 +137,7 @@ def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
 
 def run_executable(executable: str) -> None:
     try:
-        with ros_process(sys.argv) as process:
+        with ros_process(arguments=sys.argv) as process:
             process.add(executable)
             process.spin()
     except InputError as error:

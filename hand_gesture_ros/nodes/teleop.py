@@ -19,7 +19,7 @@ from hand_gesture_ros.nodes.actions import make_trigger
 from hand_gesture_ros.nodes.base import EVENTS, BaseNode
 from hand_gesture_ros.nodes.camera_input import BEST_EFFORT
 from hand_gesture_ros.nodes.messages import xyz
-from hand_gesture_ros.nodes.process import config_folder
+from hand_gesture_ros.nodes.transport import config_folder
 from hand_gesture_ros.nodes.velocity_outputs import CmdVel, JoyOutput, Output, ServoOutput
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.teaching.library import Library
