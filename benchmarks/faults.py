@@ -24,7 +24,8 @@ def stopping(_: Path) -> None:
     victims, delays = ("simulated_camera", *POSTURE_NODES, "teleop"), {}
     parameters = {"simulated_camera": {"width": 400, "script": "thumb_up:900"}}
     with Harness() as ros:
-        commands, states = ros.listen(Twist, "cmd_vel"), ros.listen(TeleopState, "teleop/state")
+        commands = ros.listen(Twist, "cmd_vel")
+        states = ros.listen(TeleopState, "teleop/state")
         for name in (*victims, "watchdog"):
             ros.start(name, **parameters.get(name, {}))
         faults = itertools.cycle(itertools.product((signal.SIGKILL, signal.SIGSTOP), victims))
@@ -66,7 +67,8 @@ def soak(data: Path) -> None:
     """Each answer brings the next frame. Restarts come early, so that growth can show."""
     frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
     with Harness() as ros:
-        camera, answered = ros.camera(intrinsics=kinect_like(320, 240)), threading.Event()
+        camera = ros.camera(intrinsics=kinect_like(320, 240))
+        answered = threading.Event()
         state = {"answers": 0, "stamp": 1000.0, "burst": 1}
 
         def count(_: GestureStamped) -> None:

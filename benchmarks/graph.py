@@ -32,7 +32,8 @@ def one_process(ros: Harness, *words: object) -> None:
 
 
 def mediapipe(ros: Harness) -> None:
-    script, libraries = Path(__file__).with_name("mediapipe_node.py"), sysconfig.get_path("purelib")
+    script = Path(__file__).with_name("mediapipe_node.py")
+    libraries = sysconfig.get_path("purelib")
     arguments = (libraries, "--ros-args", "-r", f"__ns:={ros.namespace}")
     ros.children["all"] = ros.run(
         mediapipe_python(),
@@ -46,7 +47,8 @@ def mediapipe(ros: Harness) -> None:
 def usage(child: subprocess.Popen) -> tuple[float, float]:
     """Processor seconds so far, and resident megabytes."""
     fields = Path(f"/proc/{child.pid}/stat").read_text().rsplit(")", 1)[1].split()
-    ticks, pages = int(fields[11]) + int(fields[12]), int(fields[21])
+    ticks = int(fields[11]) + int(fields[12])
+    pages = int(fields[21])
     return ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
@@ -63,7 +65,8 @@ def measure(
         start(ros)
         with repeating(lambda: camera.send(next(upcoming)), rate):
             wait_for(lambda: len(gestures) > 45)
-            first, before = len(camera.stamps), sum(usage(c)[0] for c in ros.children.values())
+            first = len(camera.stamps)
+            before = sum(usage(c)[0] for c in ros.children.values())
             time.sleep(count / rate)
             spent, memory = np.sum([usage(child) for child in ros.children.values()], axis=0)
             wait_for(lambda: len(camera.stamps) > first + count + 3, 120)
@@ -119,7 +122,8 @@ def overload(data: Path) -> None:
 
 
 def dashboard(data: Path) -> None:
-    frames, words = depth_frames(data), ("--dashboard", "--dashboard-port", 8799)
+    frames = depth_frames(data)
+    words = ("--dashboard", "--dashboard-port", 8799)
     report("no dashboard", measure(one_process, frames, 450))
     report("nobody watching", measure(lambda ros: one_process(ros, *words), frames, 450))
 
@@ -147,7 +151,8 @@ def fakenect(data: Path) -> None:
 
 def two_hosts(_: Path) -> None:
     """Needs root. Camera and recognition run in two network namespaces, joined to each other."""
-    hosts, children = [f"gesture{os.getpid()}{end}" for end in "ab"], []
+    hosts = [f"gesture{os.getpid()}{end}" for end in "ab"]
+    children = []
     environment = os.environ | {
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
         "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4",

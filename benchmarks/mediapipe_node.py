@@ -15,7 +15,8 @@ from hand_gesture_ros.msg import GestureStamped
 from sensor_msgs.msg import Image
 
 rclpy.init()
-node, hands = rclpy.create_node("mediapipe"), solutions.hands.Hands()
+node = rclpy.create_node("mediapipe")
+hands = solutions.hands.Hands()
 output = node.create_publisher(GestureStamped, "gesture", 1)
 
 

@@ -61,7 +61,10 @@ def tally(name: str, outcomes: list[tuple[str, list[str]]]) -> None:
 
 
 def from_depth(data: Path) -> None:
-    recognizer, errors, moved, outcomes = Recognizer(motions=True), [], [], []
+    recognizer = Recognizer(motions=True)
+    errors = []
+    moved = []
+    outcomes = []
     for recording in recordings(data / "utd_mhad_depth"):
         frames = [
             item.load() for item in picture_sequence(data / "utd_mhad_depth" / recording.name[:-4])
@@ -104,7 +107,8 @@ def shipped_model(data: Path) -> None:
             for recording in known:
                 points, label = recording.points, recording.spans[0].label
                 if mirror:
-                    points, label = np.roll(points, 3, axis=1) * (-1, 1, 1), mirrored(label)
+                    points = np.roll(points, 3, axis=1) * (-1, 1, 1)
+                    label = mirrored(label)
                 outcomes.append(
                     (
                         label,
@@ -141,7 +145,8 @@ def classifiers(data: Path) -> None:
 def fhnn_paper(data: Path) -> None:
     """Five motions; each of a person's four trials is tested in turn, the rest train."""
     chosen = [r for r in recordings(data / "utd_mhad") if r.spans[0].label in FIVE]
-    samples, trials = clips(chosen), np.array([int(r.name[-5]) for r in chosen])
+    samples = clips(chosen)
+    trials = np.array([int(r.name[-5]) for r in chosen])
     steps = [motion_classifier_step(name, {}) for name in ("dtw", "dtw_knn", "fnn", "fhnn")]
     print(
         ", ".join(
@@ -155,7 +160,8 @@ def fhnn_paper(data: Path) -> None:
 
 
 def spotting(data: Path) -> None:
-    everything, score = recordings(data / "msrc12"), Spotting()
+    everything = recordings(data / "msrc12")
+    score = Spotting()
     folds = make_folds(
         [Clip("", r.spans[0], r.stamps, r.stamps, []) for r in everything], "subject", 4
     )
@@ -173,7 +179,10 @@ def spotting(data: Path) -> None:
 
 def teaching(data: Path) -> None:
     arms = [r for r in recordings(data / "utd_mhad") if r.spans[0].label not in LEGS]
-    paths, own, others, seconds = [clip.trajectory() for clip in clips(arms)], [], [], []
+    paths = [clip.trajectory() for clip in clips(arms)]
+    own = []
+    others = []
+    seconds = []
     for teacher in sorted({r.spans[0].subject for r in arms}):
         taught = [r.spans[0].subject == teacher and r.name[-5] != "4" for r in arms]
         began = time.perf_counter()

@@ -55,10 +55,8 @@ def random_splits(
 ) -> float:
     """Mean accuracy with `train` and `test` pictures of each class."""
     step = feature_step(feature, {"image": {"color": True}})
-    descriptions, labels = (
-        describe_all(FeatureStage(step), examples)[0],
-        np.array([e.label for e in examples]),
-    )
+    descriptions = describe_all(FeatureStage(step), examples)[0]
+    labels = np.array([e.label for e in examples])
     right = []
     for seed in range(SPLITS):
         rng = np.random.default_rng(seed)
@@ -76,11 +74,9 @@ def random_splits(
 
 
 def massey(data: Path, signs: str, noise: float = 0) -> list[Example]:
-    rng, segmentation, examples = (
-        np.random.default_rng(0),
-        SegmentationStage("none", {}, Needs(True)),
-        [],
-    )
+    rng = np.random.default_rng(0)
+    segmentation = SegmentationStage("none", {}, Needs(True))
+    examples = []
     for item in indexed_pictures(data / "massey_asl/index.csv"):
         if item.label in signs:
             color = item.load().color

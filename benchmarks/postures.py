@@ -58,7 +58,8 @@ def pictures(folder: Path) -> list[tuple[str, np.ndarray]]:
 
 
 def real(data: Path) -> None:
-    recognizer, ntu = Recognizer(), pictures(data / "ntu_kinect")
+    recognizer = Recognizer()
+    ntu = pictures(data / "ntu_kinect")
     for name, change in {
         "as recorded": lambda depth: depth,
         "flipped": lambda depth: depth[:, ::-1],
@@ -99,7 +100,9 @@ def faces_the_camera(scene: Figure) -> bool:
 
 
 def simulated(_: Path) -> None:
-    recognizer, rng, answers = Recognizer(), np.random.default_rng(2027), []
+    recognizer = Recognizer()
+    rng = np.random.default_rng(2027)
+    answers = []
 
     def label(shape: str, distance: float) -> str:
         near = Sensor(baseline=0.02, step=0, nearest=0.15)
@@ -143,10 +146,8 @@ def taught_accuracy(
     """The share named rightly, `unknown` counting as wrong, and the seconds that fitting took."""
     began, off = time.perf_counter(), frozenset(switched_off)
     taught = taught_postures([(f"my {e.label}", crop_of(e.hand)) for e in lessons], off)
-    seconds, stage = (
-        time.perf_counter() - began,
-        ClassifierStage(posture_model(Options()), Options.confidence, taught, off),
-    )
+    seconds = time.perf_counter() - began
+    stage = ClassifierStage(posture_model(Options()), Options.confidence, taught, off)
     return np.mean(
         [stage.decide(e.hand, e.hand.embedding, None).label == f"my {e.label}" for e in tests]
     ), seconds

@@ -63,7 +63,9 @@ def beside_mediapipe(data: Path) -> None:
         ("stills", [i.load() for i in ntu], photos),
         ("defaults", recording, video),
     ):
-        ours, theirs, recognizer = [], [], Recognizer(motions=setting == "defaults")
+        ours = []
+        theirs = []
+        recognizer = Recognizer(motions=setting == "defaults")
         command = [mediapipe_python(), Path(__file__).with_name("mediapipe_offline.py"), setting]
         for _ in range(ROUNDS):
             ours += milliseconds(lambda f, r=recognizer: r.process(f.depth, f.stamp), frames)[1:]
@@ -117,10 +119,8 @@ def sizes(_: Path) -> None:
 
 def methods(data: Path) -> None:
     examples = examples_of(data / "ntu_kinect", "network")
-    hands, classes = (
-        [e.hand for e in examples],
-        np.unique([e.label for e in examples], return_inverse=True)[1],
-    )
+    hands = [e.hand for e in examples]
+    classes = np.unique([e.label for e in examples], return_inverse=True)[1]
     for name in FEATURES:
         stage = FeatureStage(feature_step(name, {}))
         stage = stage.fitted([stage.describe(hand) for hand in hands[::3]], classes[::3])

@@ -17,7 +17,8 @@ from hand_gesture_ros.segmentation.hand import Hand
 from hand_gesture_ros.simulation.performance import Actor, Studio
 from hand_gesture_ros.skeleton.joints import Skeleton
 
-FOLDER, TILE = Path(__file__).parent / "pictures", 2 * SIDE
+FOLDER = Path(__file__).parent / "pictures"
+TILE = 2 * SIDE
 
 
 def seen(posture: str) -> tuple[np.ndarray, Hand]:
@@ -44,7 +45,8 @@ def sheet(tiles: list[np.ndarray], columns: int) -> np.ndarray:
 
 def feature_tiles(hand: Hand) -> list[np.ndarray]:
     """Each feature over the hand that it describes: as marks on it, or as its vector's bars."""
-    cutout, middle = cut_out(hand, from_color=False), np.array([TILE, TILE]) / 2
+    cutout = cut_out(hand, from_color=False)
+    middle = np.array([TILE, TILE]) / 2
     turns = np.arange(100) * 2 * np.pi / 100
     rays = (
         np.column_stack((np.sin(turns), np.cos(turns)))
@@ -76,10 +78,8 @@ def feature_tiles(hand: Hand) -> list[np.ndarray]:
         picture = cv2.cvtColor(cv2.resize(cutout.grey // 2, (TILE, TILE)), cv2.COLOR_GRAY2RGB)
         if name not in marks:
             vector = FeatureStage(feature_step(name, {})).extract(hand, None)
-            base, columns = (
-                TILE * (0.5 if vector.min() < -0.2 else 0.97),
-                np.linspace(8, TILE - 8, len(vector)),
-            )
+            base = TILE * (0.5 if vector.min() < -0.2 else 0.97)
+            columns = np.linspace(8, TILE - 8, len(vector))
             heights = vector / np.abs(vector).max() * TILE * 0.45
             marks[name] = [
                 ((x, base), (x, base - height)) for x, height in zip(columns, heights, strict=True)

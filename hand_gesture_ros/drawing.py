@@ -90,10 +90,8 @@ def thumbnail(subject: Hand | Frame) -> Array:
 def path_picture(trajectory: Array) -> Array:
     """The wrists' paths over a figure: as in a mirror, or side-on if they run forwards."""
     side = 2 * THUMBNAIL
-    picture, paths = (
-        np.full((side, side, 3), _NO_READING, np.uint8),
-        wrist_paths(trajectory[None])[0],
-    )
+    picture = np.full((side, side, 3), _NO_READING, np.uint8)
+    paths = wrist_paths(trajectory[None])[0]
     from_side = np.ptp(paths[0], axis=0).argmax() == 2
 
     def pixel(x: float, y: float) -> tuple[int, int]:

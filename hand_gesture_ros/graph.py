@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any
 
 from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC, PRESETS
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.options import Options, described
+from hand_gesture_ros.options import Options, described, fields_of
 from hand_gesture_ros.settings import choose
 
 # Which of `Options` each recognition node has as parameters.
@@ -70,13 +71,12 @@ class Graph:
     own_camera: bool = False
 
 
-def changed(settings: Any, names: tuple[str, ...] | None = None) -> dict[str, Any]:
-    """The fields that differ from their defaults. The rest are left to a parameter file."""
-    values = ((f.name, getattr(settings, f.name), f.default) for f in fields(settings))
+def changed(settings: Any, names: Collection[str]) -> dict[str, Any]:
+    """Those of these fields that differ from their defaults: the rest yield to a parameter file."""
     return {
-        name: value
-        for name, value, default in values
-        if value != default and name in (names or (name,))
+        each.name: getattr(settings, each.name)
+        for each in fields_of(type(settings), names)
+        if getattr(settings, each.name) != each.default
     }
 
 
@@ -87,9 +87,8 @@ def recognition_graph(setup: Setup, options: Options) -> Graph:
             "a webcam needs a model: make one with `hand-gesture train --segmenter skin`"
         )
     if setup.bag:
-        played = changed(setup, ("bag", "loop", "depth_topic", "color_topic")) | changed(
-            options, ("model", "segmenter")
-        )
+        played = changed(setup, ("bag", "loop", "depth_topic", "color_topic"))
+        played |= changed(options, ("model", "segmenter"))
         nodes, remappings = [NodeSpec("player", played)], {}
     else:
         own = {"kinect_driver": ("device",), "simulated_camera": ("script",)}.get(preset.driver)

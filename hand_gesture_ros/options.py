@@ -6,7 +6,8 @@ arguments are all made from these fields.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from hand_gesture_ros.errors import InputError
@@ -14,6 +15,11 @@ from hand_gesture_ros.errors import InputError
 
 def described(default: Any, text: str) -> Any:
     return field(default=default, metadata={"help": text})
+
+
+def fields_of(kind: type, names: Collection[str] = ()) -> list[Field[Any]]:
+    """The named fields of a dataclass, or all of them if none is named."""
+    return [each for each in fields(kind) if not names or each.name in names]
 
 
 @dataclass(frozen=True)

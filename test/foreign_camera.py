@@ -11,7 +11,8 @@ from sensor_msgs.msg import Image
 from hand_gesture_ros.nodes.messages import header_at, image_message
 
 rclpy.init()
-depth, node = np.load(sys.argv[1]), rclpy.create_node("foreign_camera")
+depth = np.load(sys.argv[1])
+node = rclpy.create_node("foreign_camera")
 publisher = node.create_publisher(Image, sys.argv[2], qos_profile_sensor_data)
 while rclpy.ok():
     publisher.publish(image_message(depth, header_at(time.time(), "optical")))

@@ -95,7 +95,8 @@ class Heard(list):
 
 class Harness:
     def __init__(self):
-        self.namespace, self.children = f"/test{os.getpid()}_{next(_NUMBERS)}", {}
+        self.namespace = f"/test{os.getpid()}_{next(_NUMBERS)}"
+        self.children = {}
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
         with patch.dict(os.environ, transport_environment(own_camera=True)):
@@ -166,7 +167,8 @@ class Harness:
         client = self.node.create_client(kind, name)
         wait_for(client.service_is_ready, what=name)
         for _ in range(10):  # The reply's channel can connect later than the request's.
-            answer, deadline = client.call_async(request), time.monotonic() + 3
+            answer = client.call_async(request)
+            deadline = time.monotonic() + 3
             wait_for(lambda a=answer, d=deadline: a.done() or time.monotonic() > d)
             if answer.done():
                 return answer.result()
@@ -207,10 +209,8 @@ class FakeDriver:
 
     def __init__(self, node, topic, qos, intrinsics):
         self.publisher = node.create_publisher(Image, topic, qos)
-        self._info, self._intrinsics = (
-            node.create_publisher(CameraInfo, info_topic(topic), qos),
-            intrinsics,
-        )
+        self._info = node.create_publisher(CameraInfo, info_topic(topic), qos)
+        self._intrinsics = intrinsics
         self.pixels, self.stamps, self.clock_error = None, [], 0.0
 
     def send(self, pixels, stamp=None, **overrides):
@@ -241,11 +241,9 @@ class Puppet:
     """Publishes `label` on `gesture`, as recognition would; None is silence."""
 
     def __init__(self, node):
-        self.publisher, self.label, self.stamp = (
-            node.create_publisher(GestureStamped, "gesture", NEWEST),
-            None,
-            time.time,
-        )
+        self.publisher = node.create_publisher(GestureStamped, "gesture", NEWEST)
+        self.label = None
+        self.stamp = time.time
         self.position = Point()
 
     def send(self):

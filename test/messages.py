@@ -44,7 +44,10 @@ def compressed_depth(millimetres, encoding="16UC1", codec=" png"):
 
 def rvl(pixels):
     """A plain encoder, written from the format's description."""
-    values, nibbles, at, previous = pixels.ravel().tolist(), [], 0, 0
+    values = pixels.ravel().tolist()
+    nibbles = []
+    at = 0
+    previous = 0
 
     def put(number):
         while True:

@@ -40,7 +40,8 @@ def empty_room():
 @cache
 def film(script, distance=1.25, camera=SMALL, rate=30):
     actor = Actor(script, distance=distance)
-    studio, viewpoint = Studio(actor, camera=camera), actor.at_chest_height()
+    studio = Studio(actor, camera=camera)
+    viewpoint = actor.at_chest_height()
     return [
         studio.frame(t, viewpoint) for t in np.arange(0, actor.seconds - 1e-6, 1 / rate).tolist()
     ]
@@ -57,10 +58,8 @@ def write_posture_set(folder):
     for person in (26, 18, 20):
         for label in ("fist", "two", "five"):
             for take in range(3):
-                depth, name = (
-                    still(label, person, distance=1.15 + take / 10, take=take),
-                    f"{person}{label}{take}",
-                )
+                depth = still(label, person, distance=1.15 + take / 10, take=take)
+                name = f"{person}{label}{take}"
                 cv2.imwrite(str(folder / f"{name}.png"), depth)
                 cv2.imwrite(str(folder / f"{name}.jpg"), as_color(depth)[..., ::-1])
                 rows.append((f"{name}.jpg", f"{name}.png", label, f"p{person}"))
@@ -73,7 +72,8 @@ def joints_for(right, left=None, size=1.0, place=(0, -0.2, 2.2)):
     hanging = np.broadcast_to((0.12, -0.95, 0.1), right.shape)
     arms = []
     for wrist, outwards in ((hanging if left is None else left, 1), (right, -1)):
-        shoulder, wrist = np.array([0.18 * outwards, 0, 0]), wrist * (outwards, -1, -1)
+        shoulder = np.array([0.18 * outwards, 0, 0])
+        wrist = wrist * (outwards, -1, -1)
         reach = np.linalg.norm(wrist, axis=1, keepdims=True)
         aside = np.cross(wrist, (outwards, 0.3, 0))
         aside *= (

@@ -31,7 +31,8 @@ def blobs(classes, spread, seed):
 @pytest.mark.parametrize("classes", [2, 5])
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_a_classifier_is_sure_of_clear_cases_and_doubts_the_rest(name, classes):
-    (x, y), (fresh, truth) = blobs(classes, 0.1, 0), blobs(classes, 0.1, 1)
+    (x, y) = blobs(classes, 0.1, 0)
+    (fresh, truth) = blobs(classes, 0.1, 1)
     step = fit_classifier(classifier_step(name, {}), [x], y)
     chances, familiar = classify(step, fresh)
     assert chances.sum(axis=1) == pytest.approx(1, abs=1e-4)
@@ -44,7 +45,8 @@ def test_a_classifier_is_sure_of_clear_cases_and_doubts_the_rest(name, classes):
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_exported_arrays_predict_what_scikit_learn_does(classes):
-    (x, y), (fresh, _) = blobs(classes, 0.5, 0), blobs(classes, 0.5, 1)
+    (x, y) = blobs(classes, 0.5, 0)
+    (fresh, _) = blobs(classes, 0.5, 1)
     nearest = KNeighborsClassifier(5, weights="distance").fit(x, y).predict_proba(fresh)
     assert statistical.predict_knn(statistical.fit_knn(x, y, k=5), fresh) == pytest.approx(
         nearest, abs=1e-3

@@ -29,7 +29,9 @@ def load(tmp_path):
 
 class Operator:
     def __init__(self, config):
-        self.controller, self.now, self.actions = Controller(config), 100.0, []
+        self.controller = Controller(config)
+        self.now = 100.0
+        self.actions = []
 
     def hold(self, label, seconds, at=(0, 0, 0), **others):
         """The commands sent meanwhile."""
@@ -175,14 +177,19 @@ def test_no_random_history_moves_the_robot_unsafely(load):
     """The rules are restated here from the outside, without the controller's own state."""
     config, rng = load(BASE), random.Random(0)
     controller, limits = Controller(config), config.limits
-    now, last, heard, previous, sent = 0.0, None, -1.0, np.zeros(4), 0.0
+    now = 0.0
+    last = None
+    heard = -1.0
+    previous = np.zeros(4)
+    sent = 0.0
     owner, thumb_since, last_good, moving_steps, steps = None, None, -1.0, 0, 0
     while steps < 120_000:
         label = rng.choice(
             ("thumb_up",) * 5
             + ("one", "one", "fist", "fist", "shaka", "five", "unknown", "none", "ok")
         )
-        hand, place = (rng.choice((1,) * 9 + (2,)), rng.choice((1,) * 19 + (2,))), np.zeros(3)
+        hand = (rng.choice((1,) * 9 + (2,)), rng.choice((1,) * 19 + (2,)))
+        place = np.zeros(3)
         for _ in range(rng.choice((1, 3, 12, 40, 40))):
             steps += 1
             now += (

@@ -60,7 +60,8 @@ def test_a_token_is_needed_for_everything_and_becomes_a_cookie(ask):
 
 
 def test_any_address_but_loopback_gets_a_token():
-    access, headers = Access("0.0.0.0", ""), {"Host": "192.0.2.7:8765"}
+    access = Access("0.0.0.0", "")
+    headers = {"Host": "192.0.2.7:8765"}
     assert not Access("127.0.0.1", "").token
     assert access.refusal(headers, "")[0] == 401
     assert access.refusal(headers, access.token) is None

@@ -141,7 +141,8 @@ def test_landmark_distances_ignore_place_size_and_rotation():
 
 @pytest.mark.parametrize("name", FEATURES)
 def test_a_turned_and_further_hand_stays_nearest_to_its_own_posture(name):
-    postures, stage = ("fist", "two", "five"), FeatureStage(feature_step(name, {}))
+    postures = ("fist", "two", "five")
+    stage = FeatureStage(feature_step(name, {}))
     known = [stage.describe(segmented("network", still(posture))) for posture in postures]
     stage = stage.fitted(known, np.arange(3))
     turn = cv2.getRotationMatrix2D((320, 240), 35, 1)
@@ -168,10 +169,8 @@ def test_segmenters_cut_the_forearm_off_and_turn_the_hand_upright(name):
 @pytest.mark.parametrize("color", [False, True])
 def test_the_background_segmenter_finds_what_is_new_until_it_is_retaken(color):
     stage = SegmentationStage("background", {}, Needs(color))
-    room, scene = (
-        Frame(empty_room(), as_color(np.full((480, 640), 9, "u2")) * 0 + 60),
-        Frame(still("five"), as_color(still("five"))),
-    )
+    room = Frame(empty_room(), as_color(np.full((480, 640), 9, "u2")) * 0 + 60)
+    scene = Frame(still("five"), as_color(still("five")))
     scene.color[scene.color[..., 0] < 100] = 60
     assert [bool(stage.process(frame).hands) for frame in (room, scene)] == [False, True]
     stage.retake_background()
@@ -182,10 +181,8 @@ def test_averaging_over_time_quietens_depth_noise():
     hands = [segmented("network", still("five")) for _ in range(12)]
     jitter = []
     for memory in (0, 0.2):
-        stage, rng = (
-            FeatureStage(feature_step("wavelet", {"image": {"memory": memory}})),
-            np.random.default_rng(0),
-        )
+        stage = FeatureStage(feature_step("wavelet", {"image": {"memory": memory}}))
+        rng = np.random.default_rng(0)
         noisy = (
             Hand(h.position, h.landmarks, depth=h.depth + rng.integers(0, 8, h.depth.shape, "u2"))
             for h in hands

@@ -18,13 +18,15 @@ from hand_gesture_ros.frames.usb import kinect_access
 
 
 def test_a_fakenect_dump_goes_through_four_processes_to_gesture(ros, tmp_path):
-    depth, color = still("love_you"), as_color(still("love_you"))
+    depth = still("love_you")
+    color = as_color(still("love_you"))
     write_dump(
         tmp_path / "dump",
         (Frame(depth, None if n % 5 else color, stamp=70 + n / 30) for n in range(90)),
     )
     environment = require(fakenect_environment(tmp_path / "dump"), "fakenect")
-    gestures, colors = ros.listen(GestureStamped, "gesture"), ros.listen(Image, COLOR_TOPIC)
+    gestures = ros.listen(GestureStamped, "gesture")
+    colors = ros.listen(Image, COLOR_TOPIC)
     infos = ros.listen(CameraInfo, "camera/depth/camera_info")
     packed = ros.listen(CompressedImage, f"{DEPTH_TOPIC}/compressedDepth")
     ros.start_graph()
@@ -75,10 +77,8 @@ def stub(ros, tmp_path):
 
 
 def test_the_driver_waits_explains_and_reconnects(ros, stub, tmp_path):
-    images, infos = (
-        ros.listen(Image, DEPTH_TOPIC),
-        ros.listen(CameraInfo, "camera/depth/camera_info"),
-    )
+    images = ros.listen(Image, DEPTH_TOPIC)
+    infos = ros.listen(CameraInfo, "camera/depth/camera_info")
     driver, state = stub("absent"), tmp_path / "state"
     driver.says("no Kinect found")
     state.write_text("denied")
@@ -98,7 +98,8 @@ def test_the_driver_waits_explains_and_reconnects(ros, stub, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_closes_the_device(ros, stub, tmp_path, number):
-    images, driver = ros.listen(Image, DEPTH_TOPIC), stub("present")
+    images = ros.listen(Image, DEPTH_TOPIC)
+    driver = stub("present")
     wait_for(lambda: images)
     assert driver.stop(number) == 0
     assert (tmp_path / "calls").read_text().split() == [

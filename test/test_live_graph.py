@@ -30,15 +30,12 @@ from hand_gesture_ros.skeleton.joints import Skeleton
 
 
 def test_the_whole_graph_publishes_everything_and_lives_through_bad_frames(ros):
-    gestures, events = (
-        ros.listen(GestureStamped, "gesture"),
-        ros.listen(GestureEvent, "gesture/events"),
-    )
-    rays, skeletons = (
-        ros.listen(PoseStamped, "gesture/pointing"),
-        ros.listen(msg.Skeleton, "skeleton"),
-    )
-    diagnostics, lamp = ros.listen(DiagnosticArray, "/diagnostics"), ros.listen(Bool, "lamp")
+    gestures = ros.listen(GestureStamped, "gesture")
+    events = ros.listen(GestureEvent, "gesture/events")
+    rays = ros.listen(PoseStamped, "gesture/pointing")
+    skeletons = ros.listen(msg.Skeleton, "skeleton")
+    diagnostics = ros.listen(DiagnosticArray, "/diagnostics")
+    lamp = ros.listen(Bool, "lamp")
     ros.start_graph(only=None, options=Options())
     ros.python(
         REPOSITORY / "examples/controller.py",
@@ -47,7 +44,8 @@ def test_the_whole_graph_publishes_everything_and_lives_through_bad_frames(ros):
         f"__ns:={ros.namespace}",
         allow_traceback=True,
     )
-    camera, segmentation = ros.camera(intrinsics=KINECT), ros.children["segmentation"]
+    camera = ros.camera(intrinsics=KINECT)
+    segmentation = ros.children["segmentation"]
     segmentation.says("no images arrive")
     with camera.showing(still("one")):
         one = gestures.wait_for_label("one")
@@ -63,10 +61,8 @@ def test_the_whole_graph_publishes_everything_and_lives_through_bad_frames(ros):
         assert wait_for(lambda: rays)[-1].pose.position.y < one.position.y - 0.05
         assert len(wait_for(lambda: skeletons)[-1].joints) == 6
 
-        pictures, markers = (
-            ros.listen(Image, "gesture/debug_image"),
-            ros.listen(MarkerArray, "gesture/markers"),
-        )
+        pictures = ros.listen(Image, "gesture/debug_image")
+        markers = ros.listen(MarkerArray, "gesture/markers")
         assert (decode_color(wait_for(lambda: pictures)[-1]) == (64, 255, 160)).all(axis=2).any()
         wait_for(
             lambda: markers and {"label", "arms"} < {marker.ns for marker in markers[-1].markers}
@@ -116,7 +112,8 @@ def test_the_whole_graph_publishes_everything_and_lives_through_bad_frames(ros):
 
 
 def test_a_preset_follows_its_camera_from_best_effort_to_reliable(ros):
-    wide, gestures = Camera.centred(848, 480, 425), ros.listen(GestureStamped, "gesture")
+    wide = Camera.centred(848, 480, 425)
+    gestures = ros.listen(GestureStamped, "gesture")
     ros.command("run", "--camera", "realsense")
     for qos, posture in ((BEST_EFFORT, "five"), (EVENTS, "two")):
         camera = ros.camera(PRESETS["realsense"].depth, qos, wide)
@@ -145,7 +142,8 @@ def test_a_best_effort_driver_without_our_settings_loses_no_frames(ros, tmp_path
 @pytest.mark.parametrize("qos", [BEST_EFFORT, NEWEST], ids=["best_effort", "reliable"])
 def test_full_size_frames_from_another_process_are_not_lost(ros, qos):
     gestures = ros.listen(GestureStamped, "gesture")
-    depth, color = ros.camera(qos=qos), ros.camera(COLOR_TOPIC, qos)
+    depth = ros.camera(qos=qos)
+    color = ros.camera(COLOR_TOPIC, qos)
     own_camera = transport_environment(own_camera=True)
     ros.command("run", "--camera", "external", "--no-motions", environment=own_camera)
     with depth.showing(still("five")), color.showing(as_color(still("five"))):
@@ -168,10 +166,8 @@ def test_every_node_imports_without_cv_bridge_or_rosbags(ros):
 def test_every_feature_runs_through_the_nodes_and_no_vector_meets_another_features_model(
     ros, cli, posture_set, tmp_path
 ):
-    gestures, vectors = (
-        ros.listen(GestureStamped, "gesture"),
-        ros.listen(msg.Features, "features", 1),
-    )
+    gestures = ros.listen(GestureStamped, "gesture")
+    vectors = ros.listen(msg.Features, "features", 1)
     ros.start_graph()
     with ros.camera().showing(still("five", distance=1.15)):
         for feature in FEATURES:
@@ -208,7 +204,8 @@ def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(
     ros, cli, posture_set, tmp_path
 ):
     cli("train", posture_set, "-o", tmp_path / "m", "--segmenter", "skin")
-    gestures, hand = ros.listen(GestureStamped, "gesture"), as_color(still("five"))
+    gestures = ros.listen(GestureStamped, "gesture")
+    hand = as_color(still("five"))
     ros.command("run", "--camera", "webcam", "--model", tmp_path / "m")
     camera = ros.camera("image_raw")
     with camera.showing(hand):
@@ -223,7 +220,8 @@ def test_a_webcam_needs_no_depth_and_its_background_is_retaken_by_service(
 
 
 def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, color_model):
-    gestures, color = ros.listen(GestureStamped, "gesture"), ros.camera(COLOR_TOPIC)
+    gestures = ros.listen(GestureStamped, "gesture")
+    color = ros.camera(COLOR_TOPIC)
     graph = ros.command("run", "--camera", "external", "--model", color_model)
     with ros.camera().showing(still("two")):
         gestures.wait_for_label("unknown")
@@ -234,10 +232,8 @@ def test_missing_or_unstamped_colour_never_stalls_a_colour_model(ros, color_mode
 
 @pytest.mark.parametrize("azure", [False, True])
 def test_an_outside_skeleton_gives_a_motion(ros, azure):
-    motions, skeletons = (
-        ros.listen(GestureStamped, "gesture/dynamic"),
-        ros.listen(msg.Skeleton, "skeleton"),
-    )
+    motions = ros.listen(GestureStamped, "gesture/dynamic")
+    skeletons = ros.listen(msg.Skeleton, "skeleton")
     ros.start_graph(
         ["skeleton_tracker"],
         Options(),

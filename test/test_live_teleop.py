@@ -24,7 +24,8 @@ def forward(message):
 
 @contextmanager
 def engaged(ros, stamp=time.time):
-    puppet, states = Puppet(ros.node), ros.listen(TeleopState, "teleop/state")
+    puppet = Puppet(ros.node)
+    states = ros.listen(TeleopState, "teleop/state")
     puppet.label, puppet.stamp = "thumb_up", stamp
     with repeating(puppet.send):
         wait_for(lambda: states and states[-1].state == TeleopState.ENGAGED)
@@ -51,7 +52,8 @@ def test_each_kind_of_subscriber_is_served_in_turn_and_silence_stops_the_robot(r
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_sends_zero_first(ros, number):
-    commands, teleop = ros.listen(Twist, "cmd_vel"), ros.start("teleop")
+    commands = ros.listen(Twist, "cmd_vel")
+    teleop = ros.start("teleop")
     with engaged(ros) as puppet:
         drive(puppet, commands)
         assert teleop.stop(number) == 0
@@ -62,11 +64,9 @@ def test_a_signal_sends_zero_first(ros, number):
     ("number", "kind"), [(signal.SIGKILL, Twist), (signal.SIGSTOP, TwistStamped)]
 )
 def test_the_watchdog_stops_the_robot_when_teleop_dies(ros, number, kind):
-    commands, teleop, watchdog = (
-        ros.listen(kind, "cmd_vel"),
-        ros.start("teleop"),
-        ros.start("watchdog"),
-    )
+    commands = ros.listen(kind, "cmd_vel")
+    teleop = ros.start("teleop")
+    watchdog = ros.start("watchdog")
     with engaged(ros) as puppet:
         drive(puppet, commands)
         time.sleep(1)
@@ -91,7 +91,8 @@ def test_changing_the_motion_model_disengages(ros):
 
 
 def test_timeouts_fire_while_simulated_time_stands_still(ros):
-    commands, clock = ros.listen(Twist, "cmd_vel"), ros.node.create_publisher(Clock, "clock", 1)
+    commands = ros.listen(Twist, "cmd_vel")
+    clock = ros.node.create_publisher(Clock, "clock", 1)
     ros.start("teleop", remappings={"/clock": "clock"}, use_sim_time=True)
     ticks = itertools.count(1)
 
@@ -143,10 +144,8 @@ def test_the_arm_activates_servo_speaks_its_units_and_never_drops_the_load(ros, 
         "scale.rotational": 0.8,
     }.items():
         ros.node.declare_parameter(f"moveit_servo.{name}", value)
-    twists, gripper = (
-        ros.listen(TwistStamped, "harness/delta_twist_cmds"),
-        ros.listen(Float64MultiArray, "gripper_controller/commands"),
-    )
+    twists = ros.listen(TwistStamped, "harness/delta_twist_cmds")
+    gripper = ros.listen(Float64MultiArray, "gripper_controller/commands")
     ros.start("teleop", config=str(tmp_path / "c.yaml"))
     with engaged(ros) as puppet:
         puppet.label = "ok"

@@ -17,7 +17,8 @@ from hand_gesture_ros.options import Options
 
 
 def test_replay_gives_the_labels_that_reading_the_bag_gives(ros, cli, tmp_path):
-    bag, gestures = write(tmp_path / "bag", "mcap"), ros.listen(GestureStamped, "gesture")
+    bag = write(tmp_path / "bag", "mcap")
+    gestures = ros.listen(GestureStamped, "gesture")
     offline = [json.loads(line) for line in cli("recognize", bag, "--json")[1].splitlines()]
     for _ in range(3):  # A busy machine may drop a frame, and then the two need not agree.
         gestures.clear()
@@ -35,10 +36,11 @@ def test_a_recording_survives_however_it_ends(ros, cli, tmp_path, number):
     recorder = ros.command(
         "record", tmp_path / "bag", "--label", "five", "--subject", "ann", stdin=subprocess.PIPE
     )
-    camera, size = (
-        ros.camera(intrinsics=SMALL),
-        lambda: sum(f.stat().st_size for f in tmp_path.glob("bag/*.db3")),
-    )
+    camera = ros.camera(intrinsics=SMALL)
+
+    def size():
+        return sum(file.stat().st_size for file in tmp_path.glob("bag/*.db3"))
+
     with camera.showing(still("five", camera=SMALL, distance=1.1)):
         wait_for(lambda: size() > 2e6)
         recorder.stdin.write(b"two\n")
@@ -54,7 +56,8 @@ def test_a_recording_survives_however_it_ends(ros, cli, tmp_path, number):
 
 
 def test_doctor_passes_a_good_camera_and_names_each_fault_of_a_bad_one(ros):
-    good, bad = ros.camera(intrinsics=KINECT), ros.camera("bad/image")
+    good = ros.camera(intrinsics=KINECT)
+    bad = ros.camera("bad/image")
     bad.clock_error = -3
     with good.showing(still("five")), bad.showing(still("five") * 10, rate=5):
         doctors = [
@@ -82,7 +85,8 @@ def test_a_posture_taught_in_the_browser_arrives_on_gesture(ros):
     from playwright.sync_api import expect, sync_playwright
 
     chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    gestures, name = ros.listen(GestureStamped, "gesture"), "<i>pinky</i>"
+    gestures = ros.listen(GestureStamped, "gesture")
+    name = "<i>pinky</i>"
     graph = ros.command(
         "run",
         "--camera",

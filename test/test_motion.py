@@ -108,7 +108,8 @@ def test_a_moving_camera_fakes_no_motion():
 def test_no_motion_spans_a_break_and_the_next_one_is_spotted(fault):
     stamps, path = performed("swipe_left")
     middle = int(np.argmin(np.diff(path[:, 0])))
-    points, times = np.vstack([joints_for(path)] * 2), np.arange(2 * len(path)) / 30 + 100
+    points = np.vstack([joints_for(path)] * 2)
+    times = np.arange(2 * len(path)) / 30 + 100
     if fault == "untracked":
         points[middle - 5 : middle + 5, RIGHT_WRIST] = np.nan
     else:
@@ -121,7 +122,8 @@ def test_no_motion_spans_a_break_and_the_next_one_is_spotted(fault):
 
 
 def test_smoothing_quietens_a_still_joint_keeps_up_with_a_quick_one_and_bridges_a_gap():
-    rng, smoother = np.random.default_rng(0), SkeletonSmoother()
+    rng = np.random.default_rng(0)
+    smoother = SkeletonSmoother()
     truth = np.tile((0, 0, 2.0), (90, 6, 1))
     truth[60:, :, 0] = np.arange(30)[:, None] / 30 * 1.5
     noisy = truth + rng.normal(0, 0.006, truth.shape)
@@ -159,7 +161,8 @@ def test_fhnns_extended_nodes_count_turns_and_weigh_distance_by_spread():
 
 @pytest.mark.parametrize("name", MOTION_CLASSIFIERS)
 def test_a_trained_model_spots_each_repetition_once(name, tmp_path):
-    rng, kinds = np.random.default_rng(0), ("flap", "clap", "cheer")
+    rng = np.random.default_rng(0)
+    kinds = ("flap", "clap", "cheer")
     clips = [clip for kind in kinds * 3 for clip in clips_of(invented(kind, rng, repetitions=2))]
     fit_motions(motion_classifier_step(name, {}), clips).save(tmp_path / "m.npz")
     model = MotionModel.load(tmp_path / "m.npz")

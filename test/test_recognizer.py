@@ -31,10 +31,8 @@ def test_each_posture_is_named_for_either_hand(recognizer, posture):
 
 
 def test_a_mirrored_camera_is_turned_back():
-    plain, mirrored = (
-        Recognizer().process(still("two")),
-        Recognizer(mirror=True).process(still("two")[:, ::-1]),
-    )
+    plain = Recognizer().process(still("two"))
+    mirrored = Recognizer(mirror=True).process(still("two")[:, ::-1])
     assert (active(mirrored).side, mirrored.position) == (Side.RIGHT, plain.position)
 
 
@@ -139,7 +137,8 @@ def test_a_finger_before_the_face_is_read(recognizer):
 
 def test_both_hands_are_tracked_and_the_first_shown_stays_active(recognizer):
     rng = np.random.default_rng(2)
-    five, one = still("five:1:0.12,0,0"), still("one:1:0.12,0,0.1")[:, ::-1]
+    five = still("five:1:0.12,0,0")
+    one = still("one:1:0.12,0,0.1")[:, ::-1]
     centred = [np.roll(depth, shift, axis=1) for depth, shift in ((five, -45), (one, 45))]
     both = np.hstack((centred[0][:, :320], centred[1][:, 320:]))
     frames = [centred[0]] * 6 + [both] * 15
@@ -160,11 +159,10 @@ def test_both_hands_are_tracked_and_the_first_shown_stays_active(recognizer):
 
 
 def test_a_nearer_bystander_does_not_take_over():
-    operator, other = (
-        Actor("one:2", x=0.35, distance=1.5),
-        Actor("rest:0.4 five:2", x=-0.3, distance=1.35, seed=18),
-    )
-    studio, recognizer = Studio(operator, other), Recognizer(motions=True)
+    operator = Actor("one:2", x=0.35, distance=1.5)
+    other = Actor("rest:0.4 five:2", x=-0.3, distance=1.35, seed=18)
+    studio = Studio(operator, other)
+    recognizer = Recognizer(motions=True)
     results = [
         recognizer.process_frame(studio.frame(t, operator.at_chest_height()))
         for t in np.arange(0, 1.9, 0.07)
@@ -175,7 +173,8 @@ def test_a_nearer_bystander_does_not_take_over():
 
 
 def test_joints_and_a_motion_come_from_depth_alone():
-    recognizer, actor = Recognizer(motions=True), Actor("swipe_left rest:0.5", distance=2.4)
+    recognizer = Recognizer(motions=True)
+    actor = Actor("swipe_left rest:0.5", distance=2.4)
     frames = film("swipe_left rest:0.5", 2.4)
     results = [recognizer.process_frame(frame) for frame in frames]
     assert [r.motion for r in results if r.motion] == ["swipe_left"]

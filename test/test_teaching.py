@@ -34,7 +34,8 @@ def test_a_taught_posture_works_for_others_and_the_built_in_ones_stay(teach):
     assert label_of("little_finger") == "unknown"
     status, output, _ = teach("pinky")
     assert status == 0 and "Warning" not in output
-    recognizer, theirs = Recognizer(), still("little_finger", 18, distance=1.2)
+    recognizer = Recognizer()
+    theirs = still("little_finger", 18, distance=1.2)
     assert [
         recognizer.process(depth).label for depth in (theirs, theirs[:, ::-1], empty_room())
     ] == ["pinky", "pinky", "none"]
@@ -96,7 +97,9 @@ def test_the_samples_are_an_ordinary_data_set(cli, teach):
 @pytest.mark.parametrize("writes_before_the_crash", [0, 2, 4])
 def test_a_crash_while_teaching_loses_nothing(teach, monkeypatch, writes_before_the_crash):
     teach("pinky")
-    before, sync, count = Library().entries(), os.fsync, iter(range(writes_before_the_crash))
+    before = Library().entries()
+    sync = os.fsync
+    count = iter(range(writes_before_the_crash))
 
     def failing(file):
         if next(count, None) is None:
@@ -109,18 +112,17 @@ def test_a_crash_while_teaching_loses_nothing(teach, monkeypatch, writes_before_
 
 
 def test_a_motion_is_taught_in_three_repetitions_beside_the_built_in_ones():
-    rng, lesson = np.random.default_rng(0), Lesson("flap", MOTION, "", now=0)
+    rng = np.random.default_rng(0)
+    lesson = Lesson("flap", MOTION, "", now=0)
     for begins in (3, 10, 17):
         recording = invented("flap", rng)
         for stamp, points in zip(recording.stamps + begins, recording.points, strict=True):
             lesson.see_skeleton(Skeleton.of(points), stamp, stamp)
     assert (lesson.prompt(1), lesson.prompt(21.1)) == ("Get ready: 2", None)
     assert "from 3 samples" in lesson.finish()
-    recognizer, again, (stamps, wave) = (
-        Recognizer(motions=True),
-        invented("flap", rng, 2),
-        performed("wave"),
-    )
+    recognizer = Recognizer(motions=True)
+    again = invented("flap", rng, 2)
+    (stamps, wave) = performed("wave")
     for times, skeletons, expected in (
         (again.stamps, again.points, ["flap"] * 2),
         (stamps, joints_for(wave), ["wave"]),

@@ -63,11 +63,13 @@ def _batch(samples: list[Portrait], rng: Rng) -> tuple[Tensor, list[Marks]]:
         centre = sample.centre * max(1 - nearer / sample.centre[2], 0.85 - 0.1 * rng.random())
         centre[:2] += rng.normal(0, 0.04, 2)
         image = ARMS_WINDOW.nearness(sample.depth, sample.camera, centre)
-        camera, maps = ARMS_WINDOW.camera(centre), np.arange(len(sample.joints))
+        camera = ARMS_WINDOW.camera(centre)
+        maps = np.arange(len(sample.joints))
         seen = sample.in_view & camera.sees(sample.joints)
         pixels = camera.project(sample.joints)
         if index % 2:
-            image, maps = image[:, ::-1], np.take(_MIRRORED_JOINTS, maps)
+            image = image[:, ::-1]
+            maps = np.take(_MIRRORED_JOINTS, maps)
             pixels[:, 0] = camera.width - 1 - pixels[:, 0]
         images.append(image[None])
         behind = (sample.joints[:, 2:] - centre[2]) / DEPTH_UNIT

@@ -83,7 +83,8 @@ def _overview(rng: Rng) -> Overview:
         bands = ((0.28, 0.6), (0.6, 1.2), (1.2, 2.2), (2.2, 3.9))
         distance = rng.uniform(*bands[rng.choice(4, p=(0.14, 0.36, 0.3, 0.2))])
         other = str(rng.choice(_SHAPES)) if rng.random() < 0.25 else RESTING
-        shape, margin = str(rng.choice(_SHAPES)), rng.uniform(0.02, 0.2 + 0.15 * distance)
+        shape = str(rng.choice(_SHAPES))
+        margin = rng.uniform(0.02, 0.2 + 0.15 * distance)
         scene = person_scene(
             rng, shape, distance, camera, furnished=furnished, other_shape=other, margin=margin
         )

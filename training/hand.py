@@ -45,22 +45,23 @@ def train(rng: np.random.Generator, effort: float, folder: Path) -> None:
 
 def _batch(samples: list[CloseUp], rng: np.random.Generator) -> dict[str, Tensor]:
     """Crops placed as roughly as detection and tracking place them, half of them mirrored."""
-    count, room = len(samples), (WIDTH - HAND_WINDOW.width) / 2 - 0.004
+    count = len(samples)
+    room = (WIDTH - HAND_WINDOW.width) / 2 - 0.004
     shifts = rng.normal(0, 1, (count, 3)) * rng.uniform(0.004, 0.024, (count, 1))
     shifts[:, :2] = shifts[:, :2].clip(-room, room)
     shifts[:, 2] = shifts[:, 2] * 1.4 - rng.uniform(0, 0.035, count) * (rng.random(count) < 0.4)
     crops = np.empty((count, 1, HAND_WINDOW.pixels, HAND_WINDOW.pixels), np.float32)
     offsets, shapes = np.zeros((2, count, 21, 3), np.float32)
-    flags, labels = np.zeros((count, 3), np.float32), np.full(count, LABELS.index(UNKNOWN))
+    flags = np.zeros((count, 3), np.float32)
+    labels = np.full(count, LABELS.index(UNKNOWN))
     for row, (sample, shift) in enumerate(zip(samples, shifts, strict=True)):
         centre = sample.centre * (1 + shift[2] / sample.centre[2]) + (shift[0], shift[1], 0)
         crops[row, 0] = HAND_WINDOW.nearness(sample.depth, sample.camera, centre)
         if hand := sample.hand:
-            offsets[row], shapes[row] = HAND_WINDOW.to_offsets(hand.landmarks, centre), hand.shape
-            flags[row], labels[row] = (
-                (1, hand.shown, hand.side == Side.RIGHT),
-                LABELS.index(hand.label),
-            )
+            offsets[row] = HAND_WINDOW.to_offsets(hand.landmarks, centre)
+            shapes[row] = hand.shape
+            flags[row] = (1, hand.shown, hand.side == Side.RIGHT)
+            labels[row] = LABELS.index(hand.label)
     crops[::2] = crops[::2, :, :, ::-1]
     offsets[::2, :, 0] *= -1
     flags[::2, HandOutput.RIGHT] = 1 - flags[::2, HandOutput.RIGHT]

@@ -42,7 +42,8 @@ _SHARES = {
     "edge_on": 0.8,
     RESTING: 8,
 }
-_NAMES, _ODDS = list(_SHARES), np.array(list(_SHARES.values())) / sum(_SHARES.values())
+_NAMES = list(_SHARES)
+_ODDS = np.array(list(_SHARES.values())) / sum(_SHARES.values())
 
 
 @dataclass(frozen=True)

@@ -42,13 +42,15 @@ def heat_map_losses(output: Tensor, marks: list[Marks]) -> tuple[dict[str, Tenso
     peaks = down[:, :, None] * across[:, None]
     peaks /= peaks.amax(dim=(1, 2), keepdim=True)
     heat = torch.zeros(count * maps, height, width).index_add_(0, image * maps + kind, peaks)
-    heat, logits = heat.view(count, maps, height, width).clamp(max=1), output[:, :, 0]
+    heat = heat.view(count, maps, height, width).clamp(max=1)
+    logits = output[:, :, 0]
     surprise = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
     # Weighting by the miss keeps the easy empty cells from swamping the few that matter.
     missed = (surprise * (logits.sigmoid() - heat) ** 2).sum() / max(len(kind), 1)
 
     cells = place.round().long()[:, None] + _NEIGHBOURS
-    columns, rows = cells[..., 0].clamp(0, width - 1), cells[..., 1].clamp(0, height - 1)
+    columns = cells[..., 0].clamp(0, width - 1)
+    rows = cells[..., 1].clamp(0, height - 1)
     read = output[image[:, None], kind[:, None], :, rows, columns]
     offsets = place[:, None] - torch.stack((columns, rows), dim=2)
     losses = {"heat": 2 * missed, "offset": functional.l1_loss(read[..., 1:3], offsets)}

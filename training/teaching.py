@@ -16,7 +16,8 @@ _ANCHORS = dict.fromkeys(POSTURES, 6) | dict.fromkeys(("relaxed", "half_closed",
 
 
 def train(rng: np.random.Generator, effort: float, folder: Path) -> None:
-    network, count = HandNetwork(folder), max(int(SAMPLES * effort), 20)
+    network = HandNetwork(folder)
+    count = max(int(SAMPLES * effort), 20)
     embeddings = {
         shape: np.array([simulated_hand(shape, network, rng)[0].embedding for _ in range(count)])
         for shape in _ANCHORS

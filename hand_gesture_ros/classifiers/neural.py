@@ -79,7 +79,8 @@ def layers(weights: list[Array], biases: list[Array], sigmoid: bool = False) -> 
         biases = [*biases[:-1], biases[-1] * (0, 1)]
     arrays = {"sigmoid": np.ones(1)} if sigmoid else {}
     for index, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
-        arrays[f"weights{index}"], arrays[f"bias{index}"] = weight.astype("f4"), bias.astype("f4")
+        arrays[f"weights{index}"] = weight.astype("f4")
+        arrays[f"bias{index}"] = bias.astype("f4")
     return arrays
 
 

@@ -28,7 +28,9 @@ def predict_knn(arrays: Arrays, x: Array) -> Array:
 
 def vote(distances: Array, arrays: Arrays) -> Array:
     """Probabilities from the distances to the samples of `fit_knn`."""
-    classes, k, distances = arrays["classes"], int(arrays["k"]), distances + 1e-6
+    classes = arrays["classes"]
+    k = int(arrays["k"])
+    distances = distances + 1e-6
     everyone = np.arange(classes[-1] + 1)
     if k == 1:  # One neighbour always agrees with itself, so compare each class's nearest.
         nearest = np.minimum.reduceat(distances, np.searchsorted(classes, everyone), axis=1)
@@ -91,5 +93,6 @@ def predict_svm(arrays: Arrays, x: Array) -> Array:
     )
     firsts, seconds = arrays["pairs"]
     against = np.zeros((len(x), seconds[-1] + 1, seconds[-1] + 1))
-    against[:, firsts, seconds], against[:, seconds, firsts] = np.exp(-margins), np.exp(margins)
+    against[:, firsts, seconds] = np.exp(-margins)
+    against[:, seconds, firsts] = np.exp(margins)
     return softmax(-np.log1p(against.sum(axis=2)))

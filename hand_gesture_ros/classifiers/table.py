@@ -66,9 +66,8 @@ def classify(step: Step, x: Array) -> tuple[Array, Array]:
     x = (x - arrays["mean"]) * arrays["scale"]
     probabilities = predict(arrays, x @ arrays["axes"] if "axes" in arrays else x)
     best = probabilities.argmax(axis=1)
-    return probabilities, np.linalg.norm(x - arrays["centres"][best], axis=1) < arrays["radii"][
-        best
-    ]
+    distances = np.linalg.norm(x - arrays["centres"][best], axis=1)
+    return probabilities, distances < arrays["radii"][best]
 
 
 def _scale(part: Array) -> Array:

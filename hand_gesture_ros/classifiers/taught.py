@@ -21,7 +21,6 @@ _SHRINKAGE = 0.3
 _TEMPERATURE = 0.02
 _LEAST_LIKENESS = 0.42
 _MIRROR_HANDICAP = 0.06  # The other hand counts too, unless it was taught a meaning of its own.
-_ANCHOR_HANDICAP = 0.0
 
 
 class TaughtPostures:
@@ -52,7 +51,8 @@ class TaughtPostures:
         groups = [
             self._direction(side[rows]) for side in (embeddings, mirrored) for rows in members
         ]
-        self._samples, self._firsts = np.vstack(groups), np.cumsum([0, *map(len, groups[:-1])])
+        self._samples = np.vstack(groups)
+        self._firsts = np.cumsum([0, *map(len, groups[:-1])])
         self._centres = _unit(np.array([group.mean(axis=0) for group in groups]))
         rivals = [
             prior.labels[owner] not in (*switched_off, *self.labels) for owner in arrays["owners"]
@@ -65,7 +65,7 @@ class TaughtPostures:
         direction = self._direction(hand.embedding)
         nearest = np.maximum.reduceat(self._samples @ direction, self._firsts)
         own, other = ((nearest + self._centres @ direction) / 2).reshape(2, -1)
-        rival = max(float((self._anchors @ direction).max()) - _ANCHOR_HANDICAP, _LEAST_LIKENESS)
+        rival = max(float((self._anchors @ direction).max()), _LEAST_LIKENESS)
         likeness = np.append(np.maximum(own, other - _MIRROR_HANDICAP), rival)
         *taught, rest = softmax(likeness / _TEMPERATURE).tolist()
         merged = {label: chance * rest for label, chance in chances.items()}

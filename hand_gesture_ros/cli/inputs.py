@@ -14,7 +14,8 @@ from hand_gesture_ros.labels import MOTIONS, NONE
 
 
 def wanted_by(arguments: Namespace, depth: bool, color: bool, skeletons: bool = False) -> Wanted:
-    label_topic, labels = vars(arguments).get("label_topic", ""), vars(arguments).get("labels")
+    label_topic = vars(arguments).get("label_topic", "")
+    labels = vars(arguments).get("labels")
     return Wanted(
         depth, color, arguments.depth_topic, arguments.color_topic, label_topic, labels, skeletons
     )

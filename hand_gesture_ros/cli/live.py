@@ -16,7 +16,8 @@ from hand_gesture_ros.settings import choose
 
 
 def run(arguments: Namespace) -> None:
-    setup, options = values_of(Setup, arguments), values_of(Options, arguments)
+    setup = values_of(Setup, arguments)
+    options = values_of(Options, arguments)
     graph = recognition_graph(setup, options)
     if arguments.teleop:  # A watchdog in this process would die with it.
         teleop = TeleopSetup(arguments.teleop, watchdog=False)

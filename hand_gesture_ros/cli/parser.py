@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Collection
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from hand_gesture_ros.graph import Setup
-from hand_gesture_ros.options import Options
+from hand_gesture_ros.options import Options, fields_of
 
 Kind = TypeVar("Kind")
 _METHODS = ("segmenter", "feature", "classifier", "settings", "mirror")
@@ -23,16 +22,12 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
     def add_fields(self, kind: type, names: Collection[str] = ()) -> None:
-        for field in fields(kind):
-            if field.name in (names or (field.name,)):
-                is_switch = isinstance(field.default, bool)
-                how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-                self.add_argument(
-                    f"--{field.name.replace('_', '-')}",
-                    default=field.default,
-                    help=field.metadata["help"],
-                    **(how if is_switch else {"type": type(field.default)}),
-                )
+        for field in fields_of(kind, names):
+            flag, text = f"--{field.name.replace('_', '-')}", field.metadata["help"]
+            how: dict[str, Any] = {"type": type(field.default)}
+            if isinstance(field.default, bool):
+                how = {"action": argparse.BooleanOptionalAction}
+            self.add_argument(flag, default=field.default, help=text, **how)
 
     def add_data(
         self, what: str, count: str = "+", labels: bool = True, flag: str = "data"
@@ -51,7 +46,7 @@ class _Parser(argparse.ArgumentParser):
 
 def values_of(kind: type[Kind], arguments: argparse.Namespace, **others: Any) -> Kind:
     given = vars(arguments) | others
-    return kind(**{f.name: given[f.name] for f in fields(kind) if f.name in given})  # type: ignore[arg-type]
+    return kind(**{f.name: given[f.name] for f in fields_of(kind) if f.name in given})
 
 
 def tell(message: str) -> None:

@@ -26,7 +26,8 @@ from hand_gesture_ros.recognizer import Recognizer, Result
 
 
 def recognize(arguments: Namespace) -> None:
-    options, complaints = _options(arguments), running.Complaints(tell)
+    options = _options(arguments)
+    complaints = running.Complaints(tell)
     needs = selection.segmentation_stage(options)
     recognizers: dict[bool, Recognizer] = {}
     for take in takes_of(
@@ -48,7 +49,9 @@ def recognize(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    options, complaints, least = _options(arguments), running.Complaints(tell), arguments.fail_below
+    options = _options(arguments)
+    complaints = running.Complaints(tell)
+    least = arguments.fail_below
     if least is not None and not 0 <= least <= 1:
         raise InputError(f"--fail-below is {least:g}, but accuracy runs from 0 to 1")
     needs = selection.segmentation_stage(options)
@@ -72,10 +75,8 @@ def evaluate(arguments: Namespace) -> None:
     print(json.dumps(summary) if arguments.json else _table(summary))
     if arguments.report:
         title = "Evaluation of " + ", ".join(path.resolve().name for path in arguments.data)
-        entry, note = (
-            Entry(*method, evaluation.score),
-            "The labels unknown and none count as wrong.",
-        )
+        entry = Entry(*method, evaluation.score)
+        note = "The labels unknown and none count as wrong."
         write_report(arguments.report, title, note, [entry], evaluation.timelines, summary)
     if least is not None and summary["accuracy"] < least:
         raise InputError(f"the accuracy, {summary['accuracy']:.4f}, is below {least:g}")

@@ -55,7 +55,8 @@ def _from_recordings(arguments: Namespace) -> list[str]:
     segmentation = SegmentationStage(
         arguments.segmenter or "network", {}, Needs(skeleton=motions), arguments.mirror
     )
-    gatherer, unlabelled = Gatherer(segmentation, Complaints(tell)), set()
+    gatherer = Gatherer(segmentation, Complaints(tell))
+    unlabelled = set()
 
     def labelled() -> Iterator[Take]:
         """Data without labels shows the named gesture throughout."""
@@ -100,7 +101,9 @@ def _by_name(
 
 
 def gestures(arguments: Namespace) -> None:
-    library, verb, words = Library(arguments.gestures), arguments.verb, arguments.words
+    library = Library(arguments.gestures)
+    verb = arguments.verb
+    words = arguments.words
     exactly = {
         "list": (0, "no names"),
         "rename": (2, "the old name and the new"),
@@ -112,19 +115,22 @@ def gestures(arguments: Namespace) -> None:
         raise InputError(f"`gestures {verb}` takes {what}")
     if verb == "list":
         for entry in library.entries():
-            origin = ["built in"] * entry.built_in + [f"{entry.taught} samples"] * bool(
-                entry.taught
-            )
-            print(
-                f"{entry.name:24} {entry.kind:8} {'on' if entry.on else 'off':4}{', '.join(origin)}"
-            )
+            origin = ["built in"] if entry.built_in else []
+            if entry.taught:
+                origin.append(f"{entry.taught} samples")
+            state = "on" if entry.on else "off"
+            print(f"{entry.name:24} {entry.kind:8} {state:4}{', '.join(origin)}")
     elif verb == "rename":
         library.rename(*words)
     elif verb in ("export", "import"):
-        source, target = (library, Library(Path(words[0])))[:: 1 if verb == "export" else -1]
+        other = Library(Path(words[0]))
+        source, target = (library, other) if verb == "export" else (other, library)
         if not source.revision():
             raise InputError(f"{source.folder} holds no taught gestures")
         print(f"Copied {source.copy_to(target)} samples to {target.folder}")
+    elif verb == "remove":
+        for word in words:
+            library.remove(word)
     else:
         for word in words:
-            library.remove(word) if verb == "remove" else library.switch(word, on=verb == "on")
+            library.switch(word, on=verb == "on")

@@ -48,10 +48,8 @@ class Study:
             color = name == "skin" or (
                 name not in DEPTH_SEGMENTERS and not has_depth(arguments.data[0])
             )
-        self.color, self.settings["image"] = (
-            color,
-            self.settings.get("image", {}) | {"color": color},
-        )
+        self.color = color
+        self.settings["image"] = self.settings.get("image", {}) | {"color": color}
         name = name or ("skin" if color and not has_depth(arguments.data[0]) else "network")
         depth = name in DEPTH_SEGMENTERS or not color
         if name == "skin" and not color:
@@ -77,7 +75,8 @@ class Study:
     def examples(self) -> list[Example]:
         examples = self._gatherer.examples(self._takes)
         if missed := [example.name for example in examples if not example.hand]:
-            hint = "; for ready-made crops use --segmenter none" * (2 * len(missed) > len(examples))
+            mostly = 2 * len(missed) > len(examples)
+            hint = "; for ready-made crops use --segmenter none" if mostly else ""
             tell(
                 f"no hand was found in {len(missed)} of {len(examples)} pictures, "
                 f"such as {missed[0]}{hint}"
@@ -96,11 +95,8 @@ class Study:
 
 def train(arguments: Namespace) -> None:
     study = Study(arguments)
-    learnt, method = (
-        _train_motions(study, arguments.output)
-        if study.of_motions
-        else _train_postures(study, arguments.output)
-    )
+    fit = _train_motions if study.of_motions else _train_postures
+    learnt, method = fit(study, arguments.output)
     print(
         f"{arguments.output}: {method}, fitted to {len(learnt)} samples "
         f"of {len(set(learnt))} classes"
@@ -111,17 +107,16 @@ def _train_postures(study: Study, output: Path) -> tuple[list[str], str]:
     (feature,) = study.features(
         [study.options.feature or ("hog_cells" if study.color else "learned")]
     )
-    classifier, features = (
-        classifier_step(study.options.classifier or "svm", study.settings),
-        FeatureStage(feature),
-    )
+    classifier = classifier_step(study.options.classifier or "svm", study.settings)
+    features = FeatureStage(feature)
     examples = study.examples()
     usable = [
         (d, e.label)
         for d, e in zip(describe_all(features, examples)[0], examples, strict=True)
         if d
     ]
-    descriptions, labels = [d for d, _ in usable], [label for _, label in usable]
+    descriptions = [d for d, _ in usable]
+    labels = [label for _, label in usable]
     check_classes([example.label for example in examples], labels)
     fit_postures(study.segmentation.step, features, classifier, descriptions, labels).save(output)
     return labels, f"{study.segmentation.step.name}, {feature.name}, {classifier.name}"
@@ -196,10 +191,8 @@ def methods(_: Namespace) -> None:
         for name, method in table.items():
             print(f"  {name:19}{(method.__doc__ or '').splitlines()[0]}")
             if settings := defaults(method):
-                print(
-                    " " * 21
-                    + " ".join(f"{name}.{key}={value}".lower() for key, value in settings.items())
-                )
+                words = (f"{name}.{key}={value}".lower() for key, value in settings.items())
+                print(" " * 20, *words)
 
 
 def _listed(words: list[str] | None) -> list[str]:

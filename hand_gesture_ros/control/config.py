@@ -90,7 +90,9 @@ def load_config(path: Path, kinds: Mapping[str, str]) -> Config:
 
 class _Parser:
     def __init__(self, top: Section, kinds: Mapping[str, str]) -> None:
-        self._top, self._kinds, self._spell = top, kinds, Spellings(kinds)
+        self._top = top
+        self._kinds = kinds
+        self._spell = Spellings(kinds)
         self._roles: dict[str, str] = {}
 
     def config(self) -> Config:
@@ -100,10 +102,8 @@ class _Parser:
             raise InputError(
                 "an arm needs `frame`, the commands' frame, and `camera`, its mounting"
             )
-        engage, joy = (
-            top.section("engage", ("posture", "seconds")),
-            top.section("joy", (*AXES, "enable_button")),
-        )
+        engage = top.section("engage", ("posture", "seconds"))
+        joy = top.section("joy", (*AXES, "enable_button"))
         stop = tuple(self._label(str(label), "stop") for label in top.items("stop", ["five"]))
         limits = self._limits()
         return Config(
@@ -154,9 +154,8 @@ class _Parser:
         return velocities
 
     def _joystick(self, for_arm: bool) -> Joystick:
-        section = self._top.section(
-            "joystick", ("grab", "dead_zone", "reach", *["axes"] * (not for_arm))
-        )
+        keys = ("grab", "dead_zone", "reach")
+        section = self._top.section("joystick", keys if for_arm else (*keys, "axes"))
         to_axes = np.zeros((len(AXES), 3))
         if for_arm:
             to_axes[:3] = self._mounting()
@@ -172,19 +171,17 @@ class _Parser:
 
     def _mounting(self) -> Array:
         """From the camera's optical frame to the command frame."""
-        camera, turn = self._top.section("camera", ("yaw", "pitch", "roll")), np.eye(3)
+        camera = self._top.section("camera", ("yaw", "pitch", "roll"))
+        turn = np.eye(3)
         for key, default, (a, b) in (
             ("yaw", None, (0, 1)),
             ("pitch", None, (2, 0)),
             ("roll", 0, (1, 2)),
         ):
-            angle, step = math.radians(camera.number(key, default, -360, 360)), np.eye(3)
-            step[[a, a, b, b], [a, b, a, b]] = (
-                math.cos(angle),
-                -math.sin(angle),
-                math.sin(angle),
-                math.cos(angle),
-            )
+            angle = math.radians(camera.number(key, default, -360, 360))
+            step = np.eye(3)
+            cos, sin = math.cos(angle), math.sin(angle)
+            step[[a, a, b, b], [a, b, a, b]] = cos, -sin, sin, cos
             turn = turn @ step
         return turn @ _OPTICAL_TO_LINK
 
@@ -193,7 +190,8 @@ class _Parser:
         kinds = [kind for kind in _ACTION_KINDS if section.has(kind)]
         if len(kinds) != 1:
             raise InputError(f"each of the actions needs exactly one of {', '.join(_ACTION_KINDS)}")
-        kind, gesture = kinds[0], self._label(section.text("gesture"), "actions")
+        kind = kinds[0]
+        gesture = self._label(section.text("gesture"), "actions")
         message_type = section.text("type", "std_srvs/srv/Trigger" if kind == "call" else None)
         return Action(
             gesture, kind, section.text(kind), message_type, section.content.get("values") or {}

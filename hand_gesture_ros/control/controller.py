@@ -76,9 +76,7 @@ class Controller:
         self._target = self._velocity = ZERO
         self._grip: Grip | None = None
         self._heard = self._stopped = self._commanded = -math.inf
-        self._held_since: float | None = (
-            None  # The stamp since which one hand has held one posture.
-        )
+        self._held_since: float | None = None  # The stamp since which one posture has been held.
         self._triggered = self._resumable = False
         self._in_control_until = -math.inf  # A stamp.
 
@@ -89,11 +87,8 @@ class Controller:
         if fault := self._fault(seen, last):
             self.stop(fault, now)
             return []
-        if (
-            self._held_since is None
-            or not last
-            or (last.label, last.owner) != (seen.label, seen.owner)
-        ):
+        unchanged = last and (last.label, last.owner) == (seen.label, seen.owner)
+        if self._held_since is None or not unchanged:
             self._held_since, self._grip, self._triggered = seen.stamp, None, False
         held = seen.stamp - self._held_since
         if self.state in (State.DISENGAGED, State.ENGAGING):
@@ -133,7 +128,8 @@ class Controller:
         self.expire(now)
         if self.state not in (State.ENGAGED, State.STOPPING):
             return None
-        step, self._commanded = min(now - self._commanded, _LONGEST_STEP), now
+        step = min(now - self._commanded, _LONGEST_STEP)
+        self._commanded = now
         self._velocity = approach(self._velocity, self._target, step, self._config.limits)
         return self._velocity
 
@@ -159,13 +155,12 @@ class Controller:
 
     def _fault(self, seen: Sighting, last: Sighting | None) -> Reason | None:
         config, in_control = self._config, self.state in (State.ENGAGED, State.STOPPING)
+        gap = seen.stamp - last.stamp if last else None
+        holding = self._held_since is not None
         faults = {
             Reason.MODEL_CHANGED: last and seen.revision != last.revision,
-            Reason.OLD_STAMP: not abs(seen.age) <= config.timeout
-            or (last and seen.stamp <= last.stamp),
-            Reason.SILENCE: last
-            and self._held_since is not None
-            and seen.stamp - last.stamp > 2 * config.timeout,
+            Reason.OLD_STAMP: not abs(seen.age) <= config.timeout or (gap is not None and gap <= 0),
+            Reason.SILENCE: holding and gap is not None and gap > 2 * config.timeout,
             Reason.LOST_HAND: seen.label == NONE,
             Reason.OTHER_HAND: in_control and self.owner and seen.owner != self.owner.owner,
             Reason.UNKNOWN_POSTURE: seen.label == UNKNOWN,

@@ -17,7 +17,8 @@ class Grip:
     """One grab of the joystick, centred where the hand closed."""
 
     def __init__(self, joystick: Joystick, limits: Limits, place: Array, stamp: float) -> None:
-        self._joystick, self._top = joystick, np.array([limits.speed] * 3 + [limits.turn])
+        self._joystick = joystick
+        self._top = np.array([limits.speed] * 3 + [limits.turn])
         self._centre = self._place = place
         self._began = self._stamp = stamp
         self._count = 1

@@ -78,14 +78,10 @@ class Section:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not least <= number <= most:
-            shown = (
-                "empty"
-                if value is None
-                else "not a number"
-                if isinstance(value, list | dict)
-                else repr(value)
-            )
-            raise self.error(key, f"is {shown}, but must be a number from {least:g} to {most:g}")
+            # A list is not shown: its aliases could unfold without end.
+            shown = "not a number" if isinstance(value, list | dict) else repr(value)
+            found = "empty" if value is None else shown
+            raise self.error(key, f"is {found}, but must be a number from {least:g} to {most:g}")
         return number
 
     def error(self, key: str, cause: str) -> InputError:

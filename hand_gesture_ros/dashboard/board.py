@@ -18,6 +18,7 @@ from hand_gesture_ros.teaching.library import Library
 
 _RECENT = 2.0  # Seconds for which anything heard still holds.
 _FAR, _NEAR = 1.25, 0.5  # Metres: where an unreadable hand is put down to distance.
+_NO_FRAMES = "No frames are arriving. Run hand-gesture doctor."
 
 
 class Board:
@@ -73,9 +74,7 @@ class Board:
         return {
             "label": label,
             "ranking": ranking,
-            "hint": self._hint(label)
-            if live
-            else "No frames are arriving. Run hand-gesture doctor.",
+            "hint": self._hint(label) if live else _NO_FRAMES,
             "rate": (len(frames) - 1) / (frames[-1][0] - frames[0][0]) if live else None,
             "latency": 1000 * median(age for _, age in frames) if live else None,
             "motions": [(name, now - when) for when, name in list(self._motions)],
@@ -94,14 +93,10 @@ class Board:
         shown, readable, distance = self._hand
         if not shown:
             return "Raise your hand."
+        if not readable and distance > _FAR:
+            return "Come closer."
         if not readable:
-            return (
-                "Come closer."
-                if distance > _FAR
-                else "Move back."
-                if distance < _NEAR
-                else "Keep your whole hand in view."
-            )
+            return "Move back." if distance < _NEAR else "Keep your whole hand in view."
         return "Hold a posture from the guide, facing the camera." if label == UNKNOWN else ""
 
     def _finish(self, lesson: Lesson) -> None:

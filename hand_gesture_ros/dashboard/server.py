@@ -59,16 +59,9 @@ class Server:
             ) from error
         self.port = self._runner.addresses[0][1]
         self._cookie = f"hand_gesture_{self.port}"
-        name = (
-            socket.gethostname()
-            if host in ("0.0.0.0", "::", "")
-            else f"[{host}]"
-            if ":" in host
-            else host
-        )
-        self.url = f"http://{name}:{self.port}/" + f"?token={quote(self._access.token)}" * bool(
-            self._access.token
-        )
+        self.url = f"http://{_url_host(host)}:{self.port}/"
+        if self._access.token:
+            self.url += f"?token={quote(self._access.token)}"
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
@@ -121,7 +114,9 @@ class Server:
             body = None
         if not (isinstance(body, dict) and all(isinstance(value, str) for value in body.values())):
             raise InputError("the request must be a JSON object of strings")
-        verb, name, library = request.match_info["verb"], body.get("name", ""), self._board.library
+        verb = request.match_info["verb"]
+        name = body.get("name", "")
+        library = self._board.library
         if verb == "teach":
             self._board.teach(name, MOTION if body.get("kind") == MOTION else POSTURE)
         elif verb == "rename":
@@ -131,3 +126,9 @@ class Server:
         else:
             library.switch(name, on=verb == "on")
         return web.Response(status=204)
+
+
+def _url_host(address: str) -> str:
+    if address in ("0.0.0.0", "::", ""):
+        return socket.gethostname()
+    return f"[{address}]" if ":" in address else address

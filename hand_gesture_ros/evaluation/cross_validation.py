@@ -95,7 +95,8 @@ def compare_postures(
     """As in the papers, a classifier must choose; only a hand that is not found gives `none`."""
     hands = [example.hand for example in examples]
     described = _in_parallel("Extracting", jobs, _describe, [(step, examples) for step in features])
-    labels, entries = [example.label for example in examples], []
+    labels = [example.label for example in examples]
+    entries = []
     tasks = [
         (step, descriptions, labels, folds == fold, classifiers)
         for step, (descriptions, _) in zip(features, described, strict=True)
@@ -143,8 +144,10 @@ def posture_fold(
     classifiers: Sequence[Step],
 ) -> list[list[Guess]]:
     usable = np.array([description is not None for description in descriptions])
-    training, testing = np.flatnonzero(usable & ~held_out), np.flatnonzero(usable & held_out)
-    known, answers = [descriptions[i] for i in training], [labels[i] for i in training]
+    training = np.flatnonzero(usable & ~held_out)
+    testing = np.flatnonzero(usable & held_out)
+    known = [descriptions[i] for i in training]
+    answers = [labels[i] for i in training]
     if len(set(answers)) < 2:
         raise InputError(f"too few hands give the feature {step.name} to cross-validate it")
     features = FeatureStage(step).fitted(known, np.unique(answers, return_inverse=True)[1])
@@ -167,7 +170,8 @@ def _motion_fold(classifier: Step, clips: Sequence[Clip], held_out: Array) -> li
     model = fit_motions(classifier, [clips[i] for i in np.flatnonzero(~held_out)], spotting=False)
     guesses = []
     for index in np.flatnonzero(held_out).tolist():
-        began, path = time.perf_counter(), clips[index].trajectory()
+        began = time.perf_counter()
+        path = clips[index].trajectory()
         label, confidence = (NONE, 0.0) if path is None else model.name_clip(path)
         guesses.append((index, label, confidence, time.perf_counter() - began))
     return guesses

@@ -94,7 +94,9 @@ class PostureEvaluation(Evaluation):
         self._add(Take(bag.path.name, [], 0, spans), outcomes())
 
     def _add(self, take: Take, outcomes: Iterable[Outcome]) -> None:
-        timeline, finder, previous = Timeline(take.name, take.spans), SpanFinder(take.spans), NONE
+        timeline = Timeline(take.name, take.spans)
+        finder = SpanFinder(take.spans)
+        previous = NONE
         for item, result in outcomes:
             truth = item if take.stills else finder.at(item.elapsed)
             label = result.frame_label if result else UNREADABLE
@@ -135,7 +137,9 @@ class MotionEvaluation(Evaluation):
     def _add(self, take: Take, outcomes: Iterable[Outcome]) -> None:
         if take.stills:
             raise InputError(f"{take.name} holds still pictures, which cannot show a motion")
-        timeline, stamps, points = Timeline(take.name, take.spans), [], []
+        timeline = Timeline(take.name, take.spans)
+        stamps = []
+        points = []
         for item, result in outcomes:
             _note_motion(timeline, item.elapsed, result)
             joints = result.joints if result else {}
@@ -171,7 +175,8 @@ class MotionEvaluation(Evaluation):
             or truth not in self._model.labels
         ):
             said = [e.label for e in events if span.start <= e.time <= span.end + GRACE]
-            label, confidence = "+".join(said) or NONE, float(bool(said))
+            label = "+".join(said) or NONE
+            confidence = float(bool(said))
         else:
             label, confidence = self._model.name_clip(path)
         self.score.add(truth, label, span.subject)

@@ -40,11 +40,8 @@ class Complaints:
 
         `quiet` is for callers that print each output, which on a terminal shows progress enough.
         """
-        for item in (
-            take.items
-            if quiet and sys.stdout.isatty()
-            else progress(take.items, take.name, take.count)
-        ):
+        shows_itself = quiet and sys.stdout.isatty()
+        for item in take.items if shows_itself else progress(take.items, take.name, take.count):
             try:
                 yield item, work(item.load(), item)
             except InputError as error:

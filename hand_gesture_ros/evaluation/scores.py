@@ -112,7 +112,8 @@ class Spotting:
     ) -> None:
         """A `held` posture is timed from its span's start; it may begin early, or twice."""
         spans = sorted((s for s in spans if s.label not in (NONE, UNKNOWN)), key=lambda s: s.start)
-        self.spans, self.seconds = self.spans + len(spans), self.seconds + seconds
+        self.spans = self.spans + len(spans)
+        self.seconds = self.seconds + seconds
         upcoming, hit = spans[::-1], set()
         current: list[Span] = []
         for time, label, lasts in events:

@@ -66,11 +66,13 @@ def _mask_from_depth(hand: Hand) -> Array | None:
     """The largest piece of surface that lies about the landmarks and beyond the wrist."""
     if hand.depth is None or hand.landmarks is None:
         return None
-    offsets, z = PATCH.to_offsets(hand.landmarks, hand.position), float(hand.position[2])
+    offsets = PATCH.to_offsets(hand.landmarks, hand.position)
+    z = float(hand.position[2])
     axis = (offsets[MIDDLE_KNUCKLE] - offsets[WRIST]).astype(np.float32)
     behind = hand.depth.astype(np.float32) * 0.001 - z
     along = behind * axis[2] + (_ACROSS * axis[0] + _ACROSS[:, None] * axis[1])
-    near, far = float(offsets[:, 2].min()) - 0.05, float(offsets[:, 2].max()) + 0.04
+    near = float(offsets[:, 2].min()) - 0.05
+    far = float(offsets[:, 2].max()) + 0.04
     inside = (behind > near) & (behind < far) & (along > float(offsets[WRIST] @ axis))
     mask = inside.view(np.uint8) * np.uint8(255)
     outlines = blobs(mask, _LEAST_PIXELS)

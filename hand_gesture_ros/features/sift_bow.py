@@ -36,7 +36,8 @@ def keypoints(hand: Cutout) -> tuple[Any, Array | None]:
 def fit_codebook(descriptors: Sequence[Array], classes: Array, settings: dict[str, Any]) -> Array:
     from sklearn.cluster import KMeans
 
-    rng, codebook = np.random.default_rng(0), [np.empty((0, 128), np.float32)]
+    rng = np.random.default_rng(0)
+    codebook = [np.empty((0, 128), np.float32)]
     for one_class in np.unique(classes):
         points = np.vstack([descriptors[i] for i in np.flatnonzero(classes == one_class)])
         if len(points):

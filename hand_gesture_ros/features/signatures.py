@@ -55,6 +55,8 @@ def _fourier(signature: Array, coefficients: int) -> Array:
 
 @cache
 def _ray_points(rays: int) -> tuple[Array, Array]:
-    turns, steps = np.arange(rays)[:, None] * 2 * np.pi / rays, np.arange(SIDE * 0.7) + 0.5
-    x, y = _MIDDLE + steps * np.sin(turns), _MIDDLE + steps * np.cos(turns)
+    turns = np.arange(rays)[:, None] * 2 * np.pi / rays
+    steps = np.arange(SIDE * 0.7) + 0.5
+    x = _MIDDLE + steps * np.sin(turns)
+    y = _MIDDLE + steps * np.cos(turns)
     return x.astype(np.float32), y.astype(np.float32)

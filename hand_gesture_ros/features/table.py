@@ -77,7 +77,8 @@ class FeatureStage:
             raise InputError(f"the model needs the hand network {stored}, not {fingerprint()}")
         given = {name: values for name, values in step.settings.items() if name != "learned"}
         self.step = replace(feature_step(step.name, given), arrays=step.arrays)
-        self._parts, self._image = parts_of(step.name), self.step.settings["image"]
+        self._parts = parts_of(step.name)
+        self._image = self.step.settings["image"]
         self._reads_cutout = any(part.reads_cutout for part in self._parts.values())
         self._earlier: tuple[Hand, float | None] | None = None
 

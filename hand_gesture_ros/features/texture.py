@@ -63,10 +63,8 @@ def hog_cells(hand: Cutout, *, bins: Annotated[int, Between(2, 36)] = 9) -> Arra
     upper_share = strength * (place - lower)
     votes = np.zeros((_HOG_SIDE**2, bins), np.float32)
     pixels = np.arange(len(votes))
-    votes[pixels, lower % bins], votes[pixels, (lower + 1) % bins] = (
-        strength - upper_share,
-        upper_share,
-    )
+    votes[pixels, lower % bins] = strength - upper_share
+    votes[pixels, (lower + 1) % bins] = upper_share
     cells = _CELL_WEIGHTS @ (_CELL_WEIGHTS @ votes.reshape(_HOG_SIDE, -1)).reshape(
         -1, _HOG_SIDE, bins
     )

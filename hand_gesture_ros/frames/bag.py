@@ -61,7 +61,7 @@ class Bag:
         self._scratch = tempfile.TemporaryDirectory()
         # A recorder that crashed leaves no metadata, but its storage files may be whole.
         unfinished = any(_unfinished_writes(file) for file in self._files)
-        for paths in ([path], self._files)[unfinished:]:
+        for paths in [self._files] if unfinished else [[path], self._files]:
             try:
                 paths = [self._readable(each) for each in paths]
                 self._reader = AnyReader(paths, default_typestore=get_typestore(Stores.ROS2_HUMBLE))
@@ -87,10 +87,10 @@ class Bag:
 
     def records(self, topics: Collection[str]) -> Iterator[tuple[str, float, bytes]]:
         """Topic, time and serialised message, as far as the bag can be read."""
+        if not (links := self._links(topics)):
+            return  # Given none, the library would read them all.
         try:
-            for link, nanoseconds, data in (
-                self._reader.messages(links) if (links := self._links(topics)) else ()
-            ):
+            for link, nanoseconds, data in self._reader.messages(links):
                 yield link.topic, nanoseconds * 1e-9, data
         except Exception as error:
             raise self._damaged(error) from error
@@ -116,9 +116,8 @@ class Bag:
         leftovers = _unfinished_writes(file)
         if not (leftovers or misread_by_sqlite(file)):
             return file
-        stand_in = (
-            Path(tempfile.mkdtemp(dir=self._scratch.name)) / f"bag{file.suffix * file.is_file()}"
-        )
+        name = f"bag{file.suffix}" if file.is_file() else "bag"
+        stand_in = Path(tempfile.mkdtemp(dir=self._scratch.name)) / name
         if not leftovers:
             stand_in.symlink_to(file.resolve())
             return stand_in

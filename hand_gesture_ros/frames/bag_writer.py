@@ -19,7 +19,8 @@ class BagWriter:
             raise InputError(MISSING_LIBRARY) from error
         if misread_by_sqlite(path):
             raise InputError(f"cannot record to {path}: choose a path without ? # or %")
-        self._path, self._types = path, get_typestore(Stores.ROS2_HUMBLE)
+        self._path = path
+        self._types = get_typestore(Stores.ROS2_HUMBLE)
         self._links: dict[str, Any] = {}
         try:
             self._writer = Writer(path, version=8)

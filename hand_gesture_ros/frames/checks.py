@@ -30,69 +30,50 @@ def check_kinect() -> Iterator[Finding]:
     except InputError as error:
         yield Finding("library", False, str(error))
     if not (access := kinect_access()):
-        yield Finding(
-            "USB",
-            False,
-            "no Kinect v1 is seen: check its cable and its power supply, or give --camera",
-        )
+        remedy = "check its cable and its power supply, or give --camera"
+        yield Finding("USB", False, f"no Kinect v1 is seen: {remedy}")
     for device, allowed in access.items():
-        yield Finding(
-            "USB",
-            allowed,
-            f"{device} can be opened"
-            if allowed
-            else f"no permission for {device}: {PERMISSION_REMEDY}",
-        )
+        if allowed:
+            yield Finding("USB", True, f"{device} can be opened")
+        else:
+            yield Finding("USB", False, f"no permission for {device}: {PERMISSION_REMEDY}")
 
 
 def check_frame(frame: Frame) -> Iterator[Finding]:
-    camera = frame.intrinsics()
-    if frame.depth is not None:
-        problem = depth_problem(frame.depth)
-        typical = (
-            ""
-            if problem
-            else f"the median depth is {np.median(frame.depth[frame.depth > 0]) / 1000:.2f} m"
-        )
-        yield Finding("units", not problem, problem or typical)
-        calibrated = frame.camera is not None
+    if frame.depth is None:
+        return
+    if problem := depth_problem(frame.depth):
+        yield Finding("units", False, problem)
+    else:
+        metres = np.median(frame.depth[frame.depth > 0]) / 1000
+        yield Finding("units", True, f"the median depth is {metres:.2f} m")
+    if frame.camera:
+        camera = frame.intrinsics()
         text = f"{camera.width}x{camera.height}, focal length {camera.fx:.0f} px"
-        yield Finding(
-            "camera info",
-            calibrated,
-            text if calibrated else "none, or uncalibrated: publish it beside the image",
-        )
+        yield Finding("camera info", True, text)
+    else:
+        yield Finding("camera info", False, "none, or uncalibrated: publish it beside the image")
 
 
-def check_timing(
-    stamps: Sequence[float], ages: Sequence[float], arrivals: Sequence[float]
-) -> Iterator[Finding]:
+def check_rate(arrivals: Sequence[float]) -> Finding:
     rate = (len(arrivals) - 1) / max(arrivals[-1] - arrivals[0], 1e-3)
-    advice = (
-        ""
-        if rate >= _LEAST_RATE
-        else ": raise the driver's frame rate, lower its resolution, or use --compressed"
-    )
-    yield Finding("rate", not advice, f"{rate:.1f} Hz{advice}")
+    if rate >= _LEAST_RATE:
+        return Finding("rate", True, f"{rate:.1f} Hz")
+    remedy = "raise the driver's frame rate, lower its resolution, or use --compressed"
+    return Finding("rate", False, f"{rate:.1f} Hz: {remedy}")
+
+
+def check_stamps(stamps: Sequence[float], ages: Sequence[float]) -> Finding:
     age = median(ages)
     if not all(stamps):
-        yield Finding(
-            "stamps",
-            False,
-            "they are 0, so delay cannot be judged: make the driver stamp its images",
-        )
+        fault = "they are 0, so delay cannot be judged: make the driver stamp its images"
     elif (np.diff(stamps) <= 0).any():
-        yield Finding(
-            "stamps", False, "they repeat or go back: is more than one source publishing?"
-        )
+        fault = "they repeat or go back: is more than one source publishing?"
     elif abs(age) > _MOST_AGE:
-        advice = (
-            "teleop will refuse them: synchronise the hosts' clocks, or for a bag set use_sim_time"
-        )
-        yield Finding(
-            "stamps",
-            False,
-            f"they are {abs(age):.2f} s {'old' if age > 0 else 'ahead'}, and {advice}",
+        fault = (
+            f"they are {abs(age):.2f} s {'old' if age > 0 else 'ahead'}, and teleop will refuse "
+            "them: synchronise the hosts' clocks, or for a bag set use_sim_time"
         )
     else:
-        yield Finding("stamps", True, f"frames are {1000 * age:.0f} ms old on arrival")
+        return Finding("stamps", True, f"frames are {1000 * age:.0f} ms old on arrival")
+    return Finding("stamps", False, fault)

@@ -85,13 +85,15 @@ def decode_lens(info: Message, rectified: bool) -> Lens | None:
     fx, cx, fy, cy = (p[0], p[2], p[5], p[6]) if rectified and p[0] else (k[0], k[2], k[4], k[5])
     if fx == 0:
         return None
-    camera, roi = Camera(info.width, info.height, *map(float, (fx, fy, cx, cy))), info.roi
+    camera = Camera(info.width, info.height, *map(float, (fx, fy, cx, cy)))
+    roi = info.roi
     if roi.width and roi.height:
         camera = camera.cropped(roi.x_offset, roi.y_offset, roi.width, roi.height)
     if rectified:
         return Lens(camera)
     # The name is no guide to their number: Orbbec's driver calls eight coefficients plumb_bob.
-    fisheye, coefficients = info.distortion_model == "equidistant", [*map(float, d[:14]), *[0] * 14]
+    fisheye = info.distortion_model == "equidistant"
+    coefficients = [*map(float, d[:14]), *[0] * 14]
     if not np.isfinite(coefficients).all():
         raise InputError("the camera info's distortion coefficients are not finite")
     return Lens(camera, tuple(coefficients[: 4 if fisheye else 14]), fisheye)

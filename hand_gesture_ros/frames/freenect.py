@@ -89,7 +89,9 @@ class Kinect:
     def __init__(
         self, library: ctypes.CDLL, index: int, on_depth: OnImage, on_color: OnImage
     ) -> None:
-        self._library, self._context, self._device = library, c_void_p(), c_void_p()
+        self._library = library
+        self._context = c_void_p()
+        self._device = c_void_p()
         self._callbacks: list[Any] = []  # C holds no reference to them.
         with ExitStack() as undo:
             if library.freenect_init(byref(self._context), None) < 0:

@@ -32,10 +32,8 @@ class Lens:
 def _source_pixels(lens: Lens, width: int, height: int) -> Array | None:
     if not (lens.fisheye or any(lens.distortion)):
         return None
-    matrix, coefficients = (
-        lens.camera.resized(width, height).matrix(),
-        np.array(lens.distortion, float),
-    )
+    matrix = lens.camera.resized(width, height).matrix()
+    coefficients = np.array(lens.distortion, float)
     columns, rows = (cv2.fisheye if lens.fisheye else cv2).initUndistortRectifyMap(
         matrix, coefficients, np.eye(3), matrix, (width, height), cv2.CV_32FC1
     )

@@ -49,7 +49,8 @@ def labelled_pictures(root: Path) -> list[Item]:
 
 
 def picture_sequence(folder: Path, stamps: list[float] | None = None) -> list[Item]:
-    paths, camera = images_in(folder), read_camera(folder) or read_camera(folder.parent)
+    paths = images_in(folder)
+    camera = read_camera(folder) or read_camera(folder.parent)
     if stamps is None:
         stamps = [number / FOLDER_RATE for number in range(len(paths))]
     elif len(stamps) != len(paths):

@@ -17,7 +17,8 @@ SUFFIXES = (".mp4", ".avi", ".mkv", ".mov", ".webm", ".m4v")
 
 def read_video(path: Path) -> Take:
     # An absolute path cannot be taken for a URL.
-    video, camera = cv2.VideoCapture(str(path.resolve())), read_camera(path.parent)
+    video = cv2.VideoCapture(str(path.resolve()))
+    camera = read_camera(path.parent)
     if not video.isOpened():
         raise InputError(f"{path} is not a readable video")
     check_size(int(video.get(cv2.CAP_PROP_FRAME_WIDTH)), int(video.get(cv2.CAP_PROP_FRAME_HEIGHT)))

@@ -54,7 +54,11 @@ class Clip:
 
 def clips_of(recording: Recording, smoothed: bool = False) -> list[Clip]:
     """Smooths the joints as the live stage does, unless they have been through it."""
-    smoother, body, latest, stamps, poses = SkeletonSmoother(), BodyTrack(), -np.inf, [], []
+    smoother = SkeletonSmoother()
+    body = BodyTrack()
+    latest = -np.inf
+    stamps = []
+    poses = []
     for stamp, points in zip(recording.stamps.tolist(), recording.points, strict=True):
         if stamp > latest:
             latest, raw = stamp, Skeleton.of(points)

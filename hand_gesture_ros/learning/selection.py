@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,7 +17,7 @@ from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.features.table import FEATURES, FeatureStage, feature_step, image
 from hand_gesture_ros.files import locked, user_folder
 from hand_gesture_ros.learning import simulated_motions, simulated_postures
-from hand_gesture_ros.model_file import SHIPPED, Step
+from hand_gesture_ros.model_file import SHIPPED, Step, checking
 from hand_gesture_ros.motion.model import MOTION_CLASSIFIERS, MotionModel, motion_classifier_step
 from hand_gesture_ros.options import Options
 from hand_gesture_ros.segmentation.onnx_network import fingerprint
@@ -54,14 +55,13 @@ def check(options: Options) -> None:
 
 
 def segmentation_stage(options: Options) -> SegmentationStage:
-    settings, name = checked_settings(options), options.segmenter or "network"
+    settings = checked_settings(options)
+    name = options.segmenter or "network"
     color = settings.get("image", {}).get("color", name == "skin")
     if options.model:
         model = posture_model(options)
-        name, color = (
-            options.segmenter or model.segmenter.name,
-            model.feature.settings["image"]["color"],
-        )
+        name = options.segmenter or model.segmenter.name
+        color = model.feature.settings["image"]["color"]
         stored = model.segmenter.settings.get(name, {})
         settings[name] = stored | settings.get(name, {})
         if name == "skin" and not color:
@@ -83,7 +83,7 @@ def feature_stage(options: Options) -> FeatureStage:
 
 def posture_model(options: Options) -> PostureModel:
     if options.model:
-        model = PostureModel.load(Path(options.model).expanduser())
+        model = _users_model(PostureModel, options.model)
         _check_agrees(options.model, "feature", options.feature, model.feature)
         _check_agrees(options.model, "classifier", options.classifier, model.classifier)
         return model
@@ -97,12 +97,13 @@ def posture_model(options: Options) -> PostureModel:
 
 def motion_model(options: Options) -> MotionModel:
     if options.motion_model:
-        model = MotionModel.load(Path(options.motion_model).expanduser())
+        model = _users_model(MotionModel, options.motion_model)
         _check_agrees(
             options.motion_model, "classifier", options.motion_classifier, model.classifier
         )
         return model
-    name, settings = options.motion_classifier or "fhnn", checked_settings(options)
+    name = options.motion_classifier or "fhnn"
+    settings = checked_settings(options)
     if name == "fhnn" and name not in settings:
         return MotionModel.load(SHIPPED / "motions.npz")
     step = motion_classifier_step(name, simulated_motions.HIDDEN | settings)
@@ -111,6 +112,19 @@ def motion_model(options: Options) -> MotionModel:
         return simulated_motions.fit_to_simulator(step, _PERFORMANCES, np.random.default_rng(0))
 
     return _cached(MotionModel, name, (step.settings, fingerprint(SHIPPED / "motions.npz")), fit)
+
+
+def _users_model(kind: type[Model], name: str) -> Model:
+    """Every stage asks for it, so it is read and tried out only when the file has changed."""
+    path = Path(name).expanduser()
+    with checking(path):
+        status = path.stat()
+    return _loaded(kind.load, path, status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=2)
+def _loaded(load: Callable[[Path], Model], path: Path, *_version: int) -> Model:
+    return load(path)
 
 
 def _check_agrees(path: str, what: str, asked: str, stored: Step) -> None:

@@ -44,13 +44,17 @@ def simulated_hand(shape: str, network: HandNetwork, rng: Rng) -> tuple[Hand, st
 def fit_to_simulator(features: FeatureStage, classifier: Step) -> PostureModel:
     if features.step.settings["image"]["color"]:
         raise InputError("the simulator has no colour: make a model with `hand-gesture train`")
-    rng, network, descriptions, labels = np.random.default_rng(0), HandNetwork(), [], []
+    rng = np.random.default_rng(0)
+    network = HandNetwork()
+    descriptions = []
+    labels = []
     for number in progress(range(SAMPLES), f"Fitting {features.step.name} to simulated hands"):
         hand, label = simulated_hand(_SHAPES[number % len(_SHAPES)], network, rng)
         if description := features.describe(hand):
             descriptions.append(description)
             labels.append(label)
-    held_out, truth = descriptions[::_HELD_OUT], np.array(labels[::_HELD_OUT])
+    held_out = descriptions[::_HELD_OUT]
+    truth = np.array(labels[::_HELD_OUT])
     del descriptions[::_HELD_OUT], labels[::_HELD_OUT]
     model = fit_postures(Step("network"), features, classifier, descriptions, labels)
     vectors = np.hstack(encoded_parts(FeatureStage(model.feature), held_out))
@@ -61,10 +65,8 @@ def fit_to_simulator(features: FeatureStage, classifier: Step) -> PostureModel:
 def _threshold(model: PostureModel, vectors: Array, truth: Array) -> Array:
     """The confidence above which this model is mostly right: a weak one has to be surer."""
     probabilities = classify(model.classifier, vectors)[0]
-    guesses, confidence = (
-        np.array(model.labels)[probabilities.argmax(axis=1)],
-        probabilities.max(axis=1),
-    )
+    guesses = np.array(model.labels)[probabilities.argmax(axis=1)]
+    confidence = probabilities.max(axis=1)
     # The classifier stage settles the thumbs from landmarks.
     right = np.char.replace(guesses, "_down", "_up") == np.char.replace(truth, "_down", "_up")
     for threshold in np.arange(0.5, 0.95, 0.02):

@@ -37,7 +37,8 @@ def motion_stage(options: Options) -> MotionStage:
 def taught_postures(crops: Crops, switched_off: Collection[str] = ()) -> TaughtPostures | None:
     segmenter, labels, embeddings = ReadyCrop(Needs()), [], []
     for label, depth in crops:
-        hand, mirrored = hand_in(depth, segmenter), hand_in(depth[:, ::-1], segmenter)
+        hand = hand_in(depth, segmenter)
+        mirrored = hand_in(depth[:, ::-1], segmenter)
         if hand and mirrored:
             labels.append(label)
             embeddings.append((hand.embedding, mirrored.embedding))

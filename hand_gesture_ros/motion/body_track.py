@@ -14,7 +14,9 @@ from hand_gesture_ros.skeleton.joints import Skeleton, in_body_frame
 # A pose's channels, three each. Arms are in arm lengths from their own shoulder: outwards, up and
 # forwards, so that the two arms read alike. The trunk is in metres, in the optical frame.
 WRISTS = {Side.RIGHT: slice(0, 3), Side.LEFT: slice(3, 6)}
-BOTH_WRISTS, ARMS, TRUNK = slice(0, 6), slice(0, 12), slice(12, 15)
+BOTH_WRISTS = slice(0, 6)
+ARMS = slice(0, 12)
+TRUNK = slice(12, 15)
 CHANNELS = 15
 HANGING = np.array([0.1, -0.95, 0.1])
 _LIMBS, _SHOULDERS = [5, 2, 4, 1], [3, 0, 3, 0]

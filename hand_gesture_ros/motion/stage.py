@@ -31,7 +31,7 @@ class MotionStage:
         self._body = BodyTrack()
         self._spotters: list[StrokeSpotter | WindowSpotter] = []
         self._last: Motion | None = None
-        self.pose: Pose | None = None
+        self._pose: Pose | None = None
 
     @property
     def problem(self) -> str | None:
@@ -49,14 +49,14 @@ class MotionStage:
         if pose is None:
             self._restart()
             return skeleton, None
-        if self.pose:
-            self._period += 0.2 * (pose.stamp - self.pose.stamp - self._period)
+        if self._pose:
+            self._period += 0.2 * (pose.stamp - self._pose.stamp - self._period)
         else:
             self._spotters = [
                 StrokeSpotter(model) if model.spotter.name == STROKES else WindowSpotter(model)
                 for model in self.models
             ]
-        self.pose = pose
+        self._pose = pose
         return skeleton, self._spot(pose)
 
     def _spot(self, pose: Pose) -> Motion | None:

@@ -52,7 +52,8 @@ class StrokeSpotter:
     def _follow(self, side: Side, pose: Pose) -> Motion | None:
         arm = self._arms[side]
         if stroke := arm.cutter.add(pose.stamp, pose.channels[WRISTS[side]].tolist()):
-            motion, previous = self._classify(stroke, side), arm.previous
+            motion = self._classify(stroke, side)
+            previous = arm.previous
             if previous and stroke.continued:
                 return None
             is_return = (
@@ -72,7 +73,8 @@ class StrokeSpotter:
         return None
 
     def _classify(self, stroke: Stroke, side: Side) -> Motion | None:
-        start, end = float(stroke.stamps[0]), float(stroke.stamps[-1])
+        start = float(stroke.stamps[0])
+        end = float(stroke.stamps[-1])
         poses = [pose for pose in self._recent if pose.stamp >= start]
         channels = np.array([pose.channels for pose in poses])
         trunk = [pose.channels[TRUNK] for pose in self._recent if pose.stamp >= start - PAUSE]
@@ -85,7 +87,8 @@ class StrokeSpotter:
         other = channels[: len(stroke.stamps), WRISTS[_OTHER[side]]]
         paths = [one_arm(stroke.stamps[: len(w)], w) for w in (stroke.wrist, other)]
         own, others = self._model.probabilities(np.array(paths))
-        label, confidence = self._model.labels[own.argmax()], float(own.max())
+        label = self._model.labels[own.argmax()]
+        confidence = float(own.max())
         # Arms that mirror each other, as in a clap or a stretch, point nowhere.
         contradicted = mirrored(label) != label and others[own.argmax()] > 0.5
         if label == NONE or confidence < _LEAST_CONFIDENCE or contradicted:

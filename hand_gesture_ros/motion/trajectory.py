@@ -54,7 +54,8 @@ def both_arms(stamps: Array, poses: Array) -> Array:
     a shake that is too quick for the points.
     """
     steps = np.abs(np.diff(poses[:, BOTH_WRISTS], axis=0, prepend=poses[:1, BOTH_WRISTS]))
-    travelled, elapsed = np.linalg.norm(steps, axis=1).cumsum(), stamps - stamps[0]
+    travelled = np.linalg.norm(steps, axis=1).cumsum()
+    elapsed = stamps - stamps[0]
     progress = 1.5 * travelled / (travelled[-1] + 1) + elapsed / elapsed[-1]
     path = resample(progress, np.column_stack((poses, steps.cumsum(axis=0), elapsed)))
     path[:, TRUNK] = 2 * (path[:, TRUNK] - path[0, TRUNK])

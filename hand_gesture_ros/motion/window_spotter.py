@@ -43,7 +43,9 @@ class WindowSpotter:
     def add(self, pose: Pose) -> Motion | None:
         stale = bisect_left(self._stamps, pose.stamp - self._lengths[-1])
         if pose.tracked != self._tracked:
-            stale, self._tracked, self._best = len(self._stamps), pose.tracked, None
+            stale = len(self._stamps)
+            self._tracked = pose.tracked
+            self._best = None
         del self._stamps[:stale], self._poses[:stale]
         self._stamps.append(pose.stamp)
         self._poses.append(pose.channels)
@@ -65,7 +67,8 @@ class WindowSpotter:
         return best
 
     def _best_window(self, now: float) -> Motion | None:
-        stamps, poses = np.array(self._stamps), np.array(self._poses)
+        stamps = np.array(self._stamps)
+        poses = np.array(self._poses)
         allowed = (n for n in self._lengths if now - n * (1 - _OVERLAP) > self._last_end)
         firsts = {bisect_left(self._stamps, now - length) for length in allowed}
         reach = {

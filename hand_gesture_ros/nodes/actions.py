@@ -32,19 +32,16 @@ def make_trigger(node: BaseNode, action: Action) -> Callable[[], None]:
     """Checks the action now, so that a slip stops the start rather than a gesture."""
     kind = interface(action.type, _FOLDERS[action.kind])
     if action.kind == "publish":
-        message, publisher = (
-            filled(kind(), action.values),
-            node.create_publisher(kind, action.name, EVENTS),
-        )
+        message = filled(kind(), action.values)
+        publisher = node.create_publisher(kind, action.name, EVENTS)
         return lambda: publisher.publish(message)
     if action.kind == "call":
-        request, client = (
-            filled(kind.Request(), action.values),
-            node.create_client(kind, action.name),
-        )
+        request = filled(kind.Request(), action.values)
+        client = node.create_client(kind, action.name)
         ready, send = client.service_is_ready, client.call_async
     else:
-        request, goals = filled(kind.Goal(), action.values), ActionClient(node, kind, action.name)
+        request = filled(kind.Goal(), action.values)
+        goals = ActionClient(node, kind, action.name)
         ready, send = goals.server_is_ready, goals.send_goal_async
 
     def trigger() -> None:

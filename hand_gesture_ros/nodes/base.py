@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Collection
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -16,6 +16,7 @@ from rclpy.qos import QoSProfile
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.decoding import Message, seconds
 from hand_gesture_ros.frames.pace import Pace
+from hand_gesture_ros.options import fields_of
 
 NEWEST = QoSProfile(depth=1)  # For frames: overload drops them, and never adds lag.
 EVENTS = QoSProfile(depth=10)
@@ -46,14 +47,9 @@ class BaseNode(Node):
         Only with `on_change` may they be set later; it refuses by raising `InputError`.
         """
         values = {}
-        for field in fields(kind):
-            if field.name in (names or (field.name,)):
-                descriptor = ParameterDescriptor(
-                    description=field.metadata["help"], read_only=not on_change
-                )
-                values[field.name] = self.declare_parameter(
-                    field.name, field.default, descriptor
-                ).value
+        for field in fields_of(kind, names):
+            about = ParameterDescriptor(description=field.metadata["help"], read_only=not on_change)
+            values[field.name] = self.declare_parameter(field.name, field.default, about).value
         current = kind(**values)
 
         def on_set(parameters: list[Any]) -> SetParametersResult:

@@ -135,7 +135,8 @@ class CalibratedInput:
             self._node.complain(f"camera info: {error}")
 
     def _on_image(self, message: Message) -> None:
-        self.heard, self._arrived = time.monotonic(), self._arrived + 1
+        self.heard = time.monotonic()
+        self._arrived = self._arrived + 1
         self._on_shot(Shot(message, self.calibration.lens))
 
 
@@ -194,5 +195,6 @@ class CameraInput:
         if not seconds(header.stamp):
             self._node.complain("the images are stamped 0: using their time of arrival instead")
             header.stamp = self._node.get_clock().now().to_msg()
-        stamp, color_age = seconds(header.stamp), now - self._color.heard
+        stamp = seconds(header.stamp)
+        color_age = now - self._color.heard
         self._on_frame(partial(assemble, depth, self._latest_color, stamp, color_age), header)

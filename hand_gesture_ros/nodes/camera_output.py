@@ -30,7 +30,8 @@ class ImageOutput:
     """One stream with its camera info. Each form is made only while someone subscribes to it."""
 
     def __init__(self, node: BaseNode, name: str) -> None:
-        self._is_depth, topic = name == DEPTH_TOPIC, node.resolve_topic_name(name)
+        self._is_depth = name == DEPTH_TOPIC
+        topic = node.resolve_topic_name(name)
         transport = "compressedDepth" if self._is_depth else "compressed"
         self._raw = node.create_publisher(Image, topic, NEWEST)
         self._compressed = node.create_publisher(CompressedImage, f"{topic}/{transport}", NEWEST)
@@ -58,12 +59,11 @@ class ImageOutput:
 
     def _compress(self, pixels: Array, header: Header) -> None:
         if self._is_depth:  # The twelve bytes are parameters that only float depth uses.
-            form, data = (
-                "16UC1; compressedDepth",
-                bytes(12) + cv2.imencode(".png", pixels)[1].tobytes(),
-            )
+            form = "16UC1; compressedDepth"
+            data = bytes(12) + cv2.imencode(".png", pixels)[1].tobytes()
         else:
-            form, data = "rgb8; jpeg compressed bgr8", encode(pixels, ".jpg")
+            form = "rgb8; jpeg compressed bgr8"
+            data = encode(pixels, ".jpg")
         self._compressed.publish(
             CompressedImage(header=header, format=form, data=array.array("B", data))
         )
@@ -74,7 +74,8 @@ class CameraNode(BaseNode):
 
     def __init__(self, name: str, arguments: list[str] | None) -> None:
         super().__init__(name, arguments)
-        self.depth, self.color = ImageOutput(self, DEPTH_TOPIC), ImageOutput(self, COLOR_TOPIC)
+        self.depth = ImageOutput(self, DEPTH_TOPIC)
+        self.color = ImageOutput(self, COLOR_TOPIC)
         self.closing = threading.Event()
         self._streaming: Future[None] | None = None
 

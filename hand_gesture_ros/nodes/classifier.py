@@ -68,7 +68,8 @@ class Classifier(StageNode[ClassifierStage]):
         if gesture.label == "one" and hand and hand.landmarks is not None:
             pose = PoseStamped(header=message.header)
             origin, turn = pointing_ray(hand.landmarks)
-            pose.pose.position, quaternion = point(origin), pose.pose.orientation
+            pose.pose.position = point(origin)
+            quaternion = pose.pose.orientation
             quaternion.x, quaternion.y, quaternion.z, quaternion.w = turn.tolist()
             self._pointing.publish(pose)
 
@@ -92,13 +93,12 @@ class Classifier(StageNode[ClassifierStage]):
             likeliest_confidences=[chance for _, chance in decision.ranking],
         )
         if hand:
-            gesture.hand, gesture.position = int(hand.side), point(hand.position)
+            gesture.hand = int(hand.side)
+            gesture.position = point(hand.position)
             gesture.track_id, gesture.operator_id = hand.track_id, hand.operator_id
             if hand.body_offset is not None:
-                gesture.has_body_offset, gesture.body_offset = (
-                    True,
-                    point(hand.body_offset, Vector3),
-                )
+                gesture.has_body_offset = True
+                gesture.body_offset = point(hand.body_offset, Vector3)
         return gesture
 
     def _note_events(self, gesture: GestureStamped) -> None:

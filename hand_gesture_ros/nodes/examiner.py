@@ -6,7 +6,7 @@ import time
 
 from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.frames.checks import Finding, check_frame, check_timing
+from hand_gesture_ros.frames.checks import Finding, check_frame, check_rate, check_stamps
 from hand_gesture_ros.frames.decoding import seconds
 from hand_gesture_ros.frames.pairing import Shot, assemble
 from hand_gesture_ros.nodes.base import BaseNode
@@ -32,11 +32,13 @@ class Examiner(BaseNode):
         images = self._input.images
         if self._shot is None:
             return [Finding("topic", False, why_no_images(self, images.topic))]
+        stamps, ages, arrivals = zip(*self._times, strict=True)
         loss = self._input.loss()
         findings = [
             Finding("topic", True, f"images arrive on {images.topic}"),
             Finding("QoS", not loss, loss or ("best effort" if images.best_effort else "reliable")),
-            *check_timing(*zip(*self._times, strict=True)),
+            check_rate(arrivals),
+            check_stamps(stamps, ages),
         ]
         depth, color = (None, self._shot) if self._color else (self._shot, None)
         try:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph
 from hand_gesture_ros.nodes.process import REFUSED
 from hand_gesture_ros.nodes.transport import transport_environment
+from hand_gesture_ros.options import fields_of
 from hand_gesture_ros.settings import convert
 
 _COLOR_OFFSET = 0.025  # Metres along the depth camera's optical x.
@@ -27,10 +27,7 @@ def describe(
     make_graph: Callable[..., Graph], arguments: dict[type, Collection[str]]
 ) -> LaunchDescription:
     """Makes launch arguments of the named fields of each dataclass, or of all if none is named."""
-    offered = {
-        kind: [f for f in fields(kind) if f.name in (names or (f.name,))]
-        for kind, names in arguments.items()
-    }
+    offered = {kind: fields_of(kind, names) for kind, names in arguments.items()}
 
     def start(context: Any) -> list[Node]:
         given = context.launch_configurations

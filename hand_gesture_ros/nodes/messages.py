@@ -77,7 +77,8 @@ def xyz(message: Any) -> Array:
 def skeleton_to_message(skeleton: Skeleton | None, header: Header) -> msg.Skeleton:
     message = msg.Skeleton(header=header)
     if skeleton:
-        message.operator_id, message.confidences = skeleton.operator_id, packed(skeleton.confidence)
+        message.operator_id = skeleton.operator_id
+        message.confidences = packed(skeleton.confidence)
         message.joints = [
             Point(x=x, y=y, z=z) if z == z else Point() for x, y, z in skeleton.points.tolist()
         ]
@@ -110,7 +111,8 @@ def image_message(pixels: Array, header: Header) -> Image:
 def camera_info(camera: Camera, header: Header) -> CameraInfo:
     info = CameraInfo(header=header, width=camera.width, height=camera.height)
     info.distortion_model, info.d = "plumb_bob", [0.0] * 5
-    info.k, info.r = camera.matrix().ravel(), np.eye(3).ravel()
+    info.k = camera.matrix().ravel()
+    info.r = np.eye(3).ravel()
     info.p = (camera.matrix() @ np.eye(3, 4)).ravel()
     return info
 

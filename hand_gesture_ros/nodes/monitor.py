@@ -20,7 +20,8 @@ class Monitor(BaseNode):
 
     def _on_posture(self, message: GestureStamped) -> None:
         self._began = self._began or seconds(message.header.stamp)
-        self.count, self._elapsed = self.count + 1, seconds(message.header.stamp) - self._began
+        self.count = self.count + 1
+        self._elapsed = seconds(message.header.stamp) - self._began
         if message.label != self._label:
             self._label = message.label
             self._print("gesture", _described(message))

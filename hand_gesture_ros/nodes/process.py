@@ -41,7 +41,8 @@ class Process:
         from rclpy.executors import SingleThreadedExecutor
 
         self.nodes: list[Any] = []
-        self._executor, self._onlookers = SingleThreadedExecutor(), SingleThreadedExecutor()
+        self._executor = SingleThreadedExecutor()
+        self._onlookers = SingleThreadedExecutor()
         self.interrupted = False
 
     def add(

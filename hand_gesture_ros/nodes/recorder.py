@@ -6,6 +6,7 @@ import queue
 import shutil
 import threading
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 from rclpy.qos import QoSProfile
@@ -40,10 +41,9 @@ class Recorder(BaseNode):
             if note[1]:
                 self._notes.put(note)
         self._inputs = []
-        for name in (
-            name for name, used in zip((DEPTH_TOPIC, COLOR_TOPIC), streams, strict=True) if used
-        ):
-            topic, info = self.resolve_topic_name(name), info_topic_for(self, name)
+        for name in compress((DEPTH_TOPIC, COLOR_TOPIC), streams):
+            topic = self.resolve_topic_name(name)
+            info = info_topic_for(self, name)
             self._inputs.append(
                 ImageInput(self, name, partial(self._on_image, topic), _BACKLOG, raw=True)
             )

@@ -32,11 +32,9 @@ class SimulatedCamera(CameraNode):
 
     def _stage(self, setup: Setup) -> None:
         actor = Actor(setup.script or DEMO)
-        self._studio, self.seconds, self.time = (
-            Studio(actor, camera=self._camera),
-            actor.seconds,
-            0.0,
-        )
+        self._studio = Studio(actor, camera=self._camera)
+        self.seconds = actor.seconds
+        self.time = 0.0
 
     def stream(self) -> None:
         due = time.monotonic()

@@ -33,8 +33,10 @@ class SimulatedRobot(BaseNode):
     def _publish_pose(self) -> None:
         self._advance()
         message = PoseStamped()
-        message.header.stamp, message.header.frame_id = self.get_clock().now().to_msg(), "odom"
+        message.header.stamp = self.get_clock().now().to_msg()
+        message.header.frame_id = "odom"
         message.pose.position.x, message.pose.position.y = self.x, self.y
         turn = message.pose.orientation
-        turn.z, turn.w = math.sin(self.heading / 2), math.cos(self.heading / 2)
+        turn.z = math.sin(self.heading / 2)
+        turn.w = math.cos(self.heading / 2)
         self._poses.publish(message)

@@ -34,7 +34,8 @@ class SkeletonTracker(StageNode[MotionStage]):
         super().__init__("skeleton_tracker", arguments)
         self._skeletons = self.create_publisher(msg.Skeleton, "skeleton", NEWEST)
         self._motions = self.create_publisher(msg.GestureStamped, "gesture/dynamic", EVENTS)
-        self._azure, self._waiting = AzureOperator(), MotionStage([])
+        self._azure = AzureOperator()
+        self._waiting = MotionStage([])
         if self.declare(Parameters).azure:
             self.input = Inlet(self, MarkerArray, "joints", self._on_markers, BEST_EFFORT)
         else:
@@ -58,7 +59,8 @@ class SkeletonTracker(StageNode[MotionStage]):
         )
 
     def _track(self, raw: Skeleton | None, header: Header) -> None:
-        stage, stamp = self.stage or self._waiting, seconds(header.stamp)
+        stage = self.stage or self._waiting
+        stamp = seconds(header.stamp)
         skeleton, motion = stage.process(raw, stamp)
         if motion and skeleton:
             wrist = skeleton.points[LEFT_WRIST if motion.side == Side.LEFT else RIGHT_WRIST]

@@ -27,7 +27,8 @@ class StageNode(BaseNode, Generic[Stage]):
         super().__init__(name, arguments)
         self.stage: Stage | None = None
         self.revision = 0
-        self._building, self._swapping = threading.Lock(), threading.Lock()
+        self._building = threading.Lock()
+        self._swapping = threading.Lock()
         self._follows_library = "gestures" in NODE_OPTIONS[name]
         self.configure(self.declare(Options, NODE_OPTIONS[name], self.configure))
 

@@ -38,7 +38,8 @@ class LessonFeed:
 class Teacher(BaseNode):
     def __init__(self, arguments: list[str], name: str, kind: str, folder: str) -> None:
         super().__init__("teacher", arguments)
-        self._lesson, self._prompt = Lesson(name, kind, folder, time.monotonic()), ""
+        self._lesson = Lesson(name, kind, folder, time.monotonic())
+        self._prompt = ""
         self._feed = LessonFeed(self)
         self._feed.feed(self._lesson)
         self.finish = self._lesson.finish

@@ -129,14 +129,8 @@ class ServoOutput:
     def _activate(self) -> None:
         services = dict(self._node.get_service_names_and_types())
         # Humble's Servo is started; later ones are told the kind of command.
-        name = next(
-            (
-                n
-                for n in (f"{self._servo}/switch_command_type", f"{self._servo}/start_servo")
-                if n in services
-            ),
-            None,
-        )
+        activators = (f"{self._servo}/{verb}" for verb in ("switch_command_type", "start_servo"))
+        name = next((service for service in activators if service in services), None)
         if name is None:
             raise InputError(f"cannot activate MoveIt Servo: is it running as {self._servo}?")
         kind = interface(services[name][0])

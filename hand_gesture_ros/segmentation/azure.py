@@ -24,7 +24,8 @@ class AzureOperator:
         for marker in markers:
             body, joint = divmod(marker.id, 100)
             if joint in _JOINT_NUMBERS:
-                points, at = bodies.setdefault(body, np.zeros((6, 3))), marker.pose.position
+                points = bodies.setdefault(body, np.zeros((6, 3)))
+                at = marker.pose.position
                 points[_JOINT_NUMBERS.index(joint)] = at.x, at.y, at.z
         if not bodies:
             return None

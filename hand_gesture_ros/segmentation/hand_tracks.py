@@ -81,7 +81,8 @@ class HandTracks:
 
     def follow(self, depth: Array, camera: Camera, now: float) -> bool:
         """Moves the tracks on to this frame, and says whether a shown hand was lost."""
-        lost, period = False, _BUSY_LOOK if self.any_shown() else _IDLE_LOOK
+        lost = False
+        period = _BUSY_LOOK if self.any_shown() else _IDLE_LOOK
         for track in self.tracks:
             watched = now - track.last_shown < _GRACE
             if not (watched or (track.visible and now - track.seen > period)):

@@ -35,9 +35,13 @@ class NetworkSegmenter:
         self._offset: tuple[int, Array] | None = None  # A track, and its place before the body.
 
     def segment(self, frame: Frame) -> View:
-        depth, camera, now = require_depth(frame), frame.intrinsics(), frame.stamp or 0.0
+        depth = require_depth(frame)
+        camera = frame.intrinsics()
+        now = frame.stamp or 0.0
         if not follows(frame.stamp, self._stamp):
-            self._hands.tracks, self._people, self._schedule = [], People(), SearchSchedule()
+            self._hands.tracks = []
+            self._people = People()
+            self._schedule = SearchSchedule()
         self._stamp, people = frame.stamp, self._people
 
         lost = self._hands.follow(depth, camera, now)
@@ -74,11 +78,14 @@ class NetworkSegmenter:
             return None
         points, confidence = self._arms.read(depth, camera, operator.chest)
         # The whole-person check: furniture may pass for a chest, but hardly with two shoulders.
-        trunk, span = confidence[[0, 1, 4]], math.dist(points[1], points[4])
+        trunk = confidence[[0, 1, 4]]
+        span = math.dist(points[1], points[4])
         least = _KNOWN_TRUNK if operator.verified else _NEW_TRUNK
         if trunk.mean() < least or not 0.18 < span < 0.6:
             return None
-        operator.chest, operator.seen, operator.sighted = points[0].copy(), now, True
+        operator.chest = points[0].copy()
+        operator.seen = now
+        operator.sighted = True
         operator.verified = True
         tracked = confidence[1:] > _LEAST_JOINT
         joints = np.where(tracked[:, None], points[1:], np.nan)

@@ -94,7 +94,8 @@ def _peaks(maps: Array, kind: int, shrunk: Array, overview: Camera) -> list[tupl
         cell = maps[:, row, column]
         u = (column + float(cell[BodyOutput.COLUMN]) + 0.5) * STRIDE - 0.5
         v = (row + float(cell[BodyOutput.ROW]) + 0.5) * STRIDE - 0.5
-        left, top = max(round(u) - reach, 0), max(round(v) - reach, 0)
+        left = max(round(u) - reach, 0)
+        top = max(round(v) - reach, 0)
         around = shrunk[top : top + 2 * reach + 1, left : left + 2 * reach + 1].ravel().tolist()
         if readings := sorted(filter(None, around)):
             z = readings[int(len(readings) * share)] / 1000 + inside
@@ -135,7 +136,8 @@ class ArmsNetwork:
         output = self._network(ARMS_WINDOW.nearness(depth, camera, chest)[None])
         side = output.shape[-1]
         maps = output.reshape(-1, ArmsOutput.CHANNELS, side * side)
-        joints, best = np.arange(len(maps))[:, None], maps[:, ArmsOutput.HEAT].argmax(axis=1)
+        joints = np.arange(len(maps))[:, None]
+        best = maps[:, ArmsOutput.HEAT].argmax(axis=1)
         # Every cell around a peak has an opinion; their mean is steadier than the peak's own.
         rows = np.clip(best[:, None] // side + _ROW_STEPS, 0, side - 1)
         columns = np.clip(best[:, None] % side + _COLUMN_STEPS, 0, side - 1)
@@ -156,7 +158,8 @@ class ArmsNetwork:
 def _depth_correction(depth: Array, camera: Camera, wrist: Array) -> float:
     """Half of the way to just inside the surface seen there, if that surface is the arm's."""
     x, y, z = wrist.tolist()
-    column, row = round(camera.cx + camera.fx * x / z), round(camera.cy + camera.fy * y / z)
+    column = round(camera.cx + camera.fx * x / z)
+    row = round(camera.cy + camera.fy * y / z)
     step = max(round(0.01 * camera.fx / z), 1)
     if min(column, row) < 2 * step:
         return 0.0

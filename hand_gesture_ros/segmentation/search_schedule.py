@@ -26,7 +26,8 @@ class SearchSchedule:
         samples = depth[::step, ::step]
         due = lost or now - self._searched > (_BUSY if busy else _IDLE)
         if due or (not busy and self._has_come_forward(samples)):
-            self._searched, self._scene = now, np.minimum(samples, _WITHIN, dtype=np.int32)
+            self._searched = now
+            self._scene = np.minimum(samples, _WITHIN, dtype=np.int32)
             return True
         return False
 

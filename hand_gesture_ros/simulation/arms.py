@@ -86,7 +86,8 @@ def _orientation(name: str, shape: Array, rng: np.random.Generator) -> Array:
     elif name == "fist" and rng.random() < 0.25:
         nod = rng.uniform(-45, -10)
     elif name == "one" and rng.random() < 0.4:
-        turn, nod = rng.uniform(-85, 85), rng.triangular(-30, 0, 62)
+        turn = rng.uniform(-85, 85)
+        nod = rng.triangular(-30, 0, 62)
     elif name == "ok" and rng.random() < 0.3:
         turn = rng.uniform(-62, 62)
     elif name not in POSTURES and name != "arbitrary" and rng.random() < 0.5:

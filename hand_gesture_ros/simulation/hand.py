@@ -86,13 +86,12 @@ class HandBuild:
 
         `lean` tips the plane in which a finger bends towards the thumb.
         """
-        bends, spread = np.radians(flexion).cumsum(axis=1), np.radians(spread)[:, None]
+        bends = np.radians(flexion).cumsum(axis=1)
+        spread = np.radians(spread)[:, None]
         # Bent fingers converge on the middle of the palm.
         converge = np.sin(bends) * self.knuckles[:, :1] * -4
-        x, y = (
-            np.cos(bends) * np.sin(spread) + np.sin(bends) * lean[:, None] + converge,
-            np.cos(bends) * np.cos(spread),
-        )
+        x = np.cos(bends) * np.sin(spread) + np.sin(bends) * lean[:, None] + converge
+        y = np.cos(bends) * np.cos(spread)
         bones = np.stack((x, y, np.sin(bends)), axis=2) * self.finger_bones[..., None]
         return np.concatenate((self.knuckles[:, None], bones), axis=1).cumsum(axis=1)
 

@@ -59,7 +59,8 @@ class Movement:
 
     def swing(self, first: Array, second: Array, cycles: float, rate: float, phase: float) -> None:
         """Goes round an ellipse with these half-axes, from the present place at angle `phase`."""
-        easing, growth = self.rng.uniform(0, 0.5), self.rng.uniform(-0.25, 0.2)
+        easing = self.rng.uniform(0, 0.5)
+        growth = self.rng.uniform(-0.25, 0.2)
         drift = self.rng.normal(0, 0.05, 3)
         # A to-and-fro swings about the elbow or the shoulder, so it rises at mid-stroke.
         flatness = max(float(np.linalg.norm(first) - 2 * np.linalg.norm(second)), 0)
@@ -113,7 +114,8 @@ class _Swipe:
 
     def __call__(self, move: Movement) -> None:
         while True:
-            begin, end = move.somewhere(self.begins), move.somewhere(self.ends)
+            begin = move.somewhere(self.begins)
+            end = move.somewhere(self.ends)
             step = np.abs(end - begin)
             if step[self.axis] > max(self.least, 2.2 * step[1 - self.axis]):
                 break

@@ -45,7 +45,8 @@ def _block(rng: Rng) -> Shapes:
 
 
 def _bottle(rng: Rng) -> Shapes:
-    radius, height = rng.uniform(0.02, 0.05), rng.uniform(0.08, 0.22)
+    radius = rng.uniform(0.02, 0.05)
+    height = rng.uniform(0.08, 0.22)
     body = solid(Form.CYLINDER, UP * height / 2, (radius, height / 2, radius))
     heights = height + np.array([0, radius, radius + rng.uniform(0.02, 0.08)])
     neck = rng.uniform(0.009, 0.02)
@@ -53,7 +54,8 @@ def _bottle(rng: Rng) -> Shapes:
 
 
 def _mug(rng: Rng) -> Shapes:
-    radius, half_height = rng.uniform(0.033, 0.08), rng.uniform(0.035, 0.08)
+    radius = rng.uniform(0.033, 0.08)
+    half_height = rng.uniform(0.035, 0.08)
     angles = np.linspace(0, np.pi, 5)
     loop = np.outer(radius + 0.035 * np.sin(angles), X)
     loop += np.outer(half_height * (1 + 0.65 * np.cos(angles)), UP)
@@ -73,7 +75,8 @@ def _toy(rng: Rng) -> Shapes:
 
 
 def _plant(rng: Rng) -> Shapes:
-    pot, size = rng.uniform(0.03, 0.08), rng.uniform(0.08, 0.3)
+    pot = rng.uniform(0.03, 0.08)
+    size = rng.uniform(0.08, 0.3)
     parts = [solid(Form.CYLINDER, UP * pot, (pot, pot, pot))]
     for _ in range(rng.integers(4, 13)):
         turn = random_rotation(rng, 35)
@@ -89,7 +92,8 @@ def _cable(rng: Rng) -> Shapes:
 
 
 def _pen_pot(rng: Rng) -> Shapes:
-    radius, half_height = rng.uniform(0.03, 0.06), rng.uniform(0.04, 0.08)
+    radius = rng.uniform(0.03, 0.06)
+    half_height = rng.uniform(0.04, 0.08)
     pot = solid(Form.CYLINDER, UP * half_height, (radius, half_height, radius))
     tips = UP * 2 * half_height + rng.uniform((-0.07, -0.14, -0.07), (0.07, -0.04, 0.07), (6, 3))
     pens = (capsule((0, 0, 0), tip, rng.uniform(0.004, 0.011)) for tip in tips[rng.integers(6) :])

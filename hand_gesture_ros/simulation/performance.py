@@ -28,7 +28,8 @@ DEMO = (
     "rest:0.6 swipe_left circle_cw rest:0.5"
 )
 # Where the wrist is, in arm lengths from the shoulder: outwards, up and forwards.
-_SHOWING, _HANGING = np.array([0.1, 0.03, 0.62]), np.array([0.125, -0.95, 0.1])
+_SHOWING = np.array([0.1, 0.03, 0.62])
+_HANGING = np.array([0.125, -0.95, 0.1])
 _TO_LEVEL = np.array([-1, -1, -1]) * (UPPER_ARM + FOREARM)
 _CHANGE, _TRAVEL = 0.1, 0.8  # Seconds for the fingers to change, and for the arm to move.
 _THUMB_TURNS = {
@@ -110,7 +111,8 @@ class Actor:
     def figure(self, time: float) -> Figure:
         """The script repeats."""
         index = max(i for i, step in enumerate(self._steps) if step.begins <= time % self.seconds)
-        step, before = self._steps[index], self._steps[max(index - 1, 0)]
+        step = self._steps[index]
+        before = self._steps[max(index - 1, 0)]
         within = time % self.seconds - step.begins
         arrived = 0.5 - 0.5 * math.cos(math.pi * min(within / _TRAVEL, 1))
         place = step.move.at(np.array([within]))[0] if step.move else step.place
@@ -135,14 +137,16 @@ class Studio:
 
     def __init__(self, *actors: Actor, camera: Camera = KINECT, seed: int = 0) -> None:
         self._actors, self.camera = actors, camera
-        self._sensor, self._rng = replace(Sensor(), nearest=0.25), np.random.default_rng(seed)
+        self._sensor = replace(Sensor(), nearest=0.25)
+        self._rng = np.random.default_rng(seed)
         self._room: tuple[Viewpoint, Array] | None = None
         self._latest: tuple[bytes, Array] | None = None
 
     def frame(self, time: float, viewpoint: Viewpoint = Viewpoint()) -> Frame:
         pose = viewpoint.to_optical()
         if not self._room or self._room[0] != viewpoint:
-            self._room, self._latest = (viewpoint, render(_room().moved(*pose), self.camera)), None
+            self._room = (viewpoint, render(_room().moved(*pose), self.camera))
+            self._latest = None
         people = joined(actor.figure(time).shapes for actor in self._actors).moved(*pose)
         # Most frames repeat the one before, but for the noise.
         if not self._latest or self._latest[0] != people.capsules.tobytes():

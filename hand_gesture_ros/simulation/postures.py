@@ -85,7 +85,8 @@ def make_shape(name: str, build: HandBuild, rng: np.random.Generator, neat: bool
     lean = rng.normal(0, 0.08, 4)
     if name == "ok":
         lean[0] = rng.uniform(0, 0.65)
-        effort[0], effort[3, 0] = rng.random(), rng.uniform(0, 1.5)
+        effort[0] = rng.random()
+        effort[3, 0] = rng.uniform(0, 1.5)
     bends = low + (high - low) * effort
     if rng.random() < 0.25:  # Stretching hard bends the knuckles back and the next joints forward.
         bends += np.outer([state in "|/" for state in states], (-1, 0.9, 0.5)) * rng.uniform(0, 20)

@@ -28,7 +28,8 @@ def render(shapes: Shapes, camera: Camera) -> Array:
     centres /= np.linalg.norm(centres, axis=1, keepdims=True)
     tile_angle = 0.75 * size / min(camera.fx, camera.fy)
 
-    capsules, solids = shapes.capsules.astype(np.float32), shapes.solids.astype(np.float32)
+    capsules = shapes.capsules.astype(np.float32)
+    solids = shapes.solids.astype(np.float32)
     ranges = np.full((len(rays), size * size), 2 * FAR, np.float32)
     for table, bounds, hit in (
         (capsules, capsules, _hit_capsules),
@@ -112,7 +113,8 @@ def _hit_solids(solids: Array, rays: Array) -> Array:
     eye, form = solids[:, :3, None], solids[:, 12]
     directions = solids[:, 3:12].reshape(-1, 3, 3) @ rays + np.float32(1e-9)
     middle, half = -eye / directions, 1 / np.abs(directions)
-    enter, leave = (middle - half).max(axis=1), (middle + half).min(axis=1)
+    enter = (middle - half).max(axis=1)
+    leave = (middle + half).min(axis=1)
     curved = np.flatnonzero(form != Form.BOX)
     is_round = np.ones((len(curved), 3, 1), np.float32)
     is_round[form[curved] == Form.CYLINDER, 1] = 0

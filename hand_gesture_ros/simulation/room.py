@@ -42,7 +42,9 @@ def things_on_a_surface(rng: Rng, half_width: float, half_depth: float, count: i
 
 
 def chair(rng: Rng) -> Shapes:
-    half, seat, top = rng.uniform(0.19, 0.27), rng.uniform(0.4, 0.5), rng.uniform(0.8, 1.15)
+    half = rng.uniform(0.19, 0.27)
+    seat = rng.uniform(0.4, 0.5)
+    top = rng.uniform(0.8, 1.15)
     parts = [_on_legs(half, seat, half, rng)]
     posts = [np.array([x, 0, half]) for x in (-half, half)]
     parts += [capsule(post + UP * seat, post + UP * top, 0.018) for post in posts]
@@ -80,7 +82,8 @@ def _table(rng: Rng) -> Shapes:
 
 
 def _shelves(rng: Rng) -> Shapes:
-    half_width, top = rng.uniform(0.3, 0.6), rng.uniform(1, 2.1)
+    half_width = rng.uniform(0.3, 0.6)
+    top = rng.uniform(1, 2.1)
     sides = (-half_width, half_width)
     parts = [solid(Form.BOX, (x, -top / 2, 0), (0.012, top / 2, 0.15)) for x in sides]
     for height in np.arange(0.3, top, rng.uniform(0.3, 0.5)):

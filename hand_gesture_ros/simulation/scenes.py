@@ -75,7 +75,8 @@ def person_scene(
     if rng.random() < 0.5:
         figure = person.figure(first, second)
     else:
-        figure, stance = person.figure(second, first), MIRROR @ stance @ MIRROR
+        figure = person.figure(second, first)
+        stance = MIRROR @ stance @ MIRROR
         figure = Figure(figure.shapes, figure.hands[::-1])
     if seated and furnished:
         figure += Figure(chair(rng).moved(np.eye(3), Y * person.chest_height))
@@ -92,7 +93,8 @@ def person_scene(
 
 def empty_room(rng: Rng) -> Figure:
     """A room with nobody in it, and furniture where the camera looks."""
-    distance, height = rng.uniform(0.9, 3), rng.uniform(0.3, 1.8)
+    distance = rng.uniform(0.9, 3)
+    height = rng.uniform(0.3, 1.8)
     room = random_room(rng, distance)
     for place in rng.normal((0, 0, distance), (0.3 * distance, 0, 0.3), (rng.integers(1, 4), 3)):
         room += furniture(rng).moved(rotation(Y, rng.uniform(0, 360)), place)

@@ -30,7 +30,8 @@ class Shapes:
 
     def moved(self, turn: Array, shift: Vector) -> Shapes:
         """Multiplied by the matrix `turn`, then shifted."""
-        capsules, solids = self.capsules.copy(), self.solids.copy()
+        capsules = self.capsules.copy()
+        solids = self.solids.copy()
         capsules[:, :6] = (capsules[:, :6].reshape(-1, 3) @ turn.T + shift).reshape(-1, 6)
         solids[:, :12] = (solids[:, :12].reshape(-1, 3) @ turn.T).reshape(-1, 12)
         solids[:, :3] += shift

@@ -31,7 +31,8 @@ class SkeletonSmoother:
             skeleton = skeleton or Skeleton(last.points * np.nan, np.zeros(6), last.operator_id)
             self._last = self._blend(last, skeleton, stamp, stamp - then)
         if self.broke:
-            self._last, self._seen = skeleton, np.full(6, stamp or 0.0)
+            self._last = skeleton
+            self._seen = np.full(6, stamp or 0.0)
         return self._last
 
     def _blend(self, last: Skeleton, new: Skeleton, now: float, step: float) -> Skeleton | None:

@@ -10,7 +10,7 @@ import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -78,13 +78,8 @@ class Library:
         ]
 
     def motions(self) -> list[Recording]:
-        recordings = []
-        for path, spans in (
-            read_motion_index(self._indexes[MOTION]).items() if self._rows(MOTION) else ()
-        ):
-            recordings.append(read_recording(path))
-            recordings[-1].spans = spans
-        return recordings
+        index = read_motion_index(self._indexes[MOTION]) if self._rows(MOTION) else {}
+        return [replace(read_recording(path), spans=spans) for path, spans in index.items()]
 
     def check_name(self, text: str, kind: str) -> str:
         """The name as it will be stored, if it may be given to a gesture of this kind."""
@@ -164,7 +159,8 @@ class Library:
     def remove(self, name: str) -> None:
         with self._lock():
             entry = self._find(name, taught=True)
-            rows, column = self._rows(entry.kind), _FILE_COLUMN[entry.kind]
+            rows = self._rows(entry.kind)
+            column = _FILE_COLUMN[entry.kind]
             kept = [row for row in rows if row["label"] != entry.name]
             self._write(entry.kind, kept)
             self._forget_switch(entry)
@@ -191,7 +187,8 @@ class Library:
         return entry
 
     def _admit(self, kind: str, rows: list[Cells], labels: list[str]) -> list[str]:
-        checked, spell = {label: self.check_name(label, kind) for label in set(labels)}, Spellings()
+        checked = {label: self.check_name(label, kind) for label in set(labels)}
+        spell = Spellings()
         names = [spell(checked[label]) for label in labels]
         counts = Counter([*(str(row["label"]) for row in rows), *names])
         if len(counts) > MAX_GESTURES:

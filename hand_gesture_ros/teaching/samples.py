@@ -43,7 +43,8 @@ def with_movement_marked(recording: Recording, label: str) -> Recording | None:
     if np.ptp(wrists, axis=0).max() < _LEAST_MOVEMENT:
         return None
     begun, unfinished = (np.abs(wrists - rest).max(axis=1) > _AT_REST for rest in wrists[[0, -1]])
-    start, end = float(clip.stamps[begun][0]) - _LEAD, float(clip.stamps[unfinished][-1]) + _LEAD
+    start = float(clip.stamps[begun][0]) - _LEAD
+    end = float(clip.stamps[unfinished][-1]) + _LEAD
     return excerpt(recording, Span(max(start, clip.stamps[0]), min(end, clip.stamps[-1]), label))
 
 
