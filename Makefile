@@ -1,4 +1,4 @@
-.PHONY: demo test lint test-tools models
+.PHONY: demo test lint test-tools benchmark mediapipe models
 
 demo:
 	@scripts/with-ros hand-gesture demo
@@ -14,6 +14,13 @@ lint: test-tools
 
 test-tools:
 	@scripts/with-ros python -m pip install --quiet -r scripts/requirements-test.txt
+
+benchmark: mediapipe test-tools
+	scripts/confined python benchmarks/speed.py $(DATA)
+
+mediapipe:
+	test -d .venv-mediapipe || scripts/with-ros python -m venv .venv-mediapipe
+	.venv-mediapipe/bin/python -m pip install --quiet mediapipe==0.10.21
 
 models:
 	python3 -m venv .venv-training

@@ -25,6 +25,7 @@ from hand_gesture_ros.frames.fakenect import read_dump
 from hand_gesture_ros.frames.pairing import info_topic
 from hand_gesture_ros.frames.pictures import indexed_pictures
 from hand_gesture_ros.frames.sources import Wanted, open_takes
+from hand_gesture_ros.frames.tables import read_table
 from hand_gesture_ros.labels import POSTURES
 from hand_gesture_ros.learning.selection import posture_model
 from hand_gesture_ros.model_file import SHIPPED
@@ -89,23 +90,27 @@ def presets(data: Path) -> None:
         for n, i in enumerate(indexed_pictures(data / "ntu_kinect/index.csv", False))
     ]
     recording = [(i.stamp, "", i.load().depth) for i in read_dump(unpacked_dump(data))]
-    plain = [
-        line["label"].replace("none", "unknown")
-        for line in command("recognize", unpacked_dump(data))[0]
+    truth = [
+        row.text("label") for row in read_table(data / "kinect_recording/labels.csv", ["label"])
     ]
-    print(f"plain files: {command('evaluate', data / 'ntu_kinect')[0][0]['accuracy']:.1%}")
-    for preset in LENSES:
-        accuracy = command("evaluate", write(SCRATCH / "bags/ntu", preset, ntu))[0][0]["accuracy"]
-        lines = command("recognize", write(SCRATCH / "bags/recording", preset, recording))[0]
-        differing = sum(
-            line["label"].replace("none", "unknown") != label
-            for line, label in zip(lines, plain, strict=True)
-        )
+
+    def postures(path: Path) -> list[str]:
+        return [line["label"].replace("none", "unknown") for line in command("recognize", path)[0]]
+
+    def report(name: str, stills: Path, labels: list[str]) -> None:
+        pairs = [pair for pair in zip(truth, labels, strict=True) if pair[0] != "transition"]
+        right = sum(label == ("five" if true == "five" else "unknown") for true, label in pairs)
         print(
-            f"{preset}: ntu_kinect {accuracy:.1%}; kinect_recording differs in posture "
-            f"on {differing} frames",
+            f"{name}: ntu_kinect {command('evaluate', stills)[0][0]['accuracy']:.1%}; "
+            f"kinect_recording {right} of {len(pairs)}, and counting transitions "
+            f"{np.not_equal(labels, plain).sum()} frames differ",
             flush=True,
         )
+
+    report("plain files", data / "ntu_kinect", plain := postures(unpacked_dump(data)))
+    for preset in LENSES:
+        labels = postures(write(SCRATCH / "bags/recording", preset, recording))
+        report(preset, write(SCRATCH / "bags/ntu", preset, ntu), labels)
         shutil.rmtree(SCRATCH / "bags")
 
 

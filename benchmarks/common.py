@@ -1,13 +1,14 @@
-"""What the benchmarks share. Each is a script: `scripts/with-ros python benchmarks/NAME.py`."""
+"""What the benchmarks share. Each is a script: `scripts/confined python benchmarks/NAME.py`."""
 
 import argparse
 import os
-import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import cv2
 from threadpoolctl import threadpool_limits
@@ -42,13 +43,21 @@ def run(description: str | None, *parts: Callable[[Path], None]) -> None:
         by_name[name](arguments.data.resolve())
 
 
+def milliseconds(work: Callable[[Any], object], inputs: Iterable) -> list[float]:
+    times = []
+    for each in inputs:
+        began = time.perf_counter()
+        work(each)
+        times.append(1000 * (time.perf_counter() - began))
+    return times
+
+
 def mediapipe_python() -> Path:
     """MediaPipe pins its own libraries, so it gets an environment of its own."""
-    folder = REPOSITORY / ".venv-mediapipe"
-    if not list(folder.glob("lib/*/site-packages/mediapipe")):
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", "mediapipe==0.10.21"], check=True)
-    return folder / "bin/python"
+    python = REPOSITORY / ".venv-mediapipe/bin/python"
+    if not python.exists():
+        sys.exit("MediaPipe is not installed: run `make mediapipe`")
+    return python
 
 
 def unpacked_dump(data: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The live graph: latency, processor and memory beside a MediaPipe node, and over a network."""
+"""The live graph: overloaded, watched, behind the real driver, and over a network."""
 
 import itertools
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from common import mediapipe_python, run, unpacked_dump
 from hand_gesture_ros.msg import GestureStamped
-from live import EXECUTABLES, Harness, fakenect_environment, repeating, wait_for
+from live import EXECUTABLES, Harness, Heard, fakenect_environment, repeating, wait_for
 
 from hand_gesture_ros.cameras import COLOR_TOPIC, DEPTH_TOPIC
 from hand_gesture_ros.frames.camera import kinect_like
@@ -52,6 +52,12 @@ def usage(child: subprocess.Popen) -> tuple[float, float]:
     return ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
+def delays_of(heard: Heard) -> np.ndarray:
+    """Milliseconds from each message's stamp to its arrival."""
+    stamps = [seconds(message.header.stamp) for message in heard[:]]
+    return 1000 * (np.array(heard.times[: len(stamps)]) - stamps)
+
+
 def measure(
     start: Callable[[Harness], None], images: list, count: int, rate: float = 30
 ) -> dict[str, float]:
@@ -74,8 +80,9 @@ def measure(
         counted = (stamps > camera.stamps[first] - 1e-5) & (
             stamps < camera.stamps[first + count - 1] + 1e-5
         )
-        delays = 1000 * (gestures.times[: len(stamps)] - stamps)[counted]
+        delays = delays_of(gestures)[: len(stamps)][counted]
         return {
+            "Hz sent": count / (camera.stamps[first + count] - camera.stamps[first]),
             "answered": len(delays),
             "median ms": np.median(delays),
             "99th percentile ms": np.percentile(delays, 99),
@@ -153,11 +160,7 @@ def two_hosts(_: Path) -> None:
     """Needs root. Camera and recognition run in two network namespaces, joined to each other."""
     hosts = [f"gesture{os.getpid()}{end}" for end in "ab"]
     children = []
-    environment = os.environ | {
-        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET",
-        "FASTDDS_BUILTIN_TRANSPORTS": "UDPv4",
-    }
-    environment.pop("FASTRTPS_DEFAULT_PROFILES_FILE", None)
+    environment = os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
     steps = [f"netns add {host}" for host in hosts]
     steps += [f"-n {hosts[0]} link add wire type veth peer name wire netns {hosts[1]}"]
     for number, host in enumerate(hosts, 1):
@@ -203,15 +206,10 @@ def count_gestures() -> None:
     with Harness() as ros:
         gestures = ros.listen(GestureStamped, "/remote/gesture")
         wait_for(lambda: len(gestures) > 660, 90)
-        delays = [
-            t - seconds(m.header.stamp)
-            for t, m in zip(gestures.times[60:660], gestures[60:660], strict=True)
-        ]
-        print(
-            f"{600 / (gestures.times[660] - gestures.times[60]):.1f} Hz, "
-            f"median {1000 * np.median(delays):.0f} ms, {gestures[-1].label}"
-        )
+        rate = 600 / (gestures.times[660] - gestures.times[60])
+        delay = np.median(delays_of(gestures)[60:660])
+        print(f"{rate:.1f} Hz, median {delay:.0f} ms, {gestures[-1].label}")
 
 
 if __name__ == "__main__":
-    run(__doc__, latency, overload, dashboard, fakenect, two_hosts)
+    run(__doc__, overload, dashboard, fakenect, two_hosts)

@@ -1,15 +1,13 @@
-"""Time a frame, beside MediaPipe and through each interface."""
+"""Every figure of speed, beside MediaPipe in one run. `make benchmark` runs it."""
 
 import json
 import subprocess
-import time
-from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
-import cv2
 import numpy as np
-from common import SCRATCH, examples_of, mediapipe_python, run, unpacked_dump
+from common import examples_of, mediapipe_python, milliseconds, run, unpacked_dump
+from graph import latency
+from interfaces import interfaces
 
 from hand_gesture_ros.classifiers.table import (
     CLASSIFIERS,
@@ -18,36 +16,19 @@ from hand_gesture_ros.classifiers.table import (
     fit_classifier,
 )
 from hand_gesture_ros.features.table import FEATURES, FeatureStage, feature_step
-from hand_gesture_ros.frames.camera import kinect_like
 from hand_gesture_ros.frames.fakenect import read_dump
-from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.frames.pictures import indexed_pictures
 from hand_gesture_ros.recognizer import Recognizer
-from hand_gesture_ros.simulation.performance import Actor, Studio
 
 ROUNDS = 3
-SIZES = ((320, 240), (640, 480), (1280, 720))
-
-
-def milliseconds(work: Callable[[Any], object], inputs: Iterable) -> list[float]:
-    times = []
-    for each in inputs:
-        began = time.perf_counter()
-        work(each)
-        times.append(1000 * (time.perf_counter() - began))
-    return times
 
 
 def seconds_to_run(*words: object) -> float:
     command = ["hand-gesture", *map(str, words)]
-    return (
-        min(
-            milliseconds(
-                lambda _: subprocess.run(command, check=True, capture_output=True), range(2)
-            )
-        )
-        / 1000
+    times = milliseconds(
+        lambda c: subprocess.run(c, check=True, capture_output=True), [command] * 3
     )
+    return np.median(times) / 1000
 
 
 def beside_mediapipe(data: Path) -> None:
@@ -81,39 +62,6 @@ def beside_mediapipe(data: Path) -> None:
             print(
                 f"{setting} {name}: {average(ours):.2f} ms against {average(theirs):.2f} ms, "
                 f"{average(theirs) / average(ours):.1f} times"
-            )
-
-
-def simulated_frames(width: int, height: int, hands: int) -> list[Frame]:
-    people = [
-        Actor("five:0.5 two:0.5", x, 1.3, seed) for x, seed in ((0.4, 22), (-0.1, 16))[:hands]
-    ]
-    studio = Studio(*people or [Actor("rest", x=50)], camera=kinect_like(width, height))
-    return [studio.frame(number / 30) for number in range(30)]
-
-
-def sizes(_: Path) -> None:
-    """Milliseconds a frame. The command line includes reading PNGs, but not starting."""
-    import graph
-
-    for width, height in SIZES:
-        for hands in (0, 1, 2):
-            frames = simulated_frames(width, height, hands)
-            python = [
-                np.median(milliseconds(Recognizer(motions=m).process_frame, frames * 3))
-                for m in (False, True)
-            ]
-            (folder := SCRATCH / f"{width}_{hands}").mkdir()
-            cv2.imwrite(str(folder / "0.png"), frames[0].depth)
-            starting = seconds_to_run("recognize", folder)
-            for number, frame in enumerate(frames * 3, 1):
-                cv2.imwrite(str(folder / f"{number}.png"), frame.depth)
-            command = 1000 * (seconds_to_run("recognize", folder) - starting) / 90
-            live = graph.measure(graph.one_process, [frame.depth for frame in frames], 90)
-            print(
-                f"{width}x{height}, {hands} shown: postures {python[0]:.2f}, all {python[1]:.2f}, "
-                f"command line {command:.1f}, ROS {live['median ms']:.1f}",
-                flush=True,
             )
 
 
@@ -159,4 +107,4 @@ def commands(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, beside_mediapipe, sizes, methods, commands)
+    run(__doc__, beside_mediapipe, latency, interfaces, methods, commands)

@@ -158,3 +158,31 @@ def test_recorded_gestures_are_scored_from_a_humble_bag_without_definitions(cli,
         database.commit()
     assert score(cli, bag, "--recorded")["confusion"] == {"five": {"five": 18}, "two": {"five": 14}}
     assert score(cli, bag)["accuracy"] == 1
+
+
+def with_definition(bag, encoding, text):
+    """Adds a topic of some other type, as a recording of everything has."""
+    (bag / "metadata.yaml").unlink()
+    with closing(sqlite3.connect(next(bag.glob("*.db3")))) as database, database:
+        database.execute("INSERT INTO topics VALUES (9, '/odd', 'odd/msg/Odd', 'cdr', '', 'x')")
+        row = (encoding, text)
+        database.execute(
+            "INSERT INTO message_definitions VALUES (9, 'odd/msg/Odd', ?, ?, 'x')", row
+        )
+    return bag
+
+
+def test_another_topics_definition_cannot_spoil_a_bag(cli, tmp_path):
+    assert score(cli, with_definition(write(tmp_path / "a"), "ros2msg", "?!"))["samples"] == 32
+    undefined = with_definition(write(tmp_path / "b"), "unknown", "")
+    assert "ros2 bag convert" in cli("evaluate", undefined)[2]
+
+
+def test_a_split_bag_without_its_metadata_is_read_in_order(cli, tmp_path):
+    (tmp_path / "run").mkdir()
+    for part in range(11):
+        with BagBuilder(tmp_path / f"part{part}", "mcap") as bag:
+            bag.image(DEPTH, 1 + part, compressed_depth(film(SCRIPT)[0].depth))
+        next(bag.path.glob("*.mcap")).rename(tmp_path / f"run/run_{part}.mcap")
+    lines = cli("recognize", tmp_path / "run", "--json")[1].splitlines()
+    assert [json.loads(line)["stamp"] for line in lines] == list(range(1, 12))

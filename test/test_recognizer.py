@@ -187,3 +187,9 @@ def test_joints_and_a_motion_come_from_depth_alone():
         < 0.05
     )
     assert recognizer.process(empty_room()).joints == {}
+
+
+def test_a_hand_that_comes_forward_is_found_on_that_very_frame(recognizer):
+    frames = [empty_room(), still("five"), still("five")]
+    results = [recognizer.process(depth, number / 30) for number, depth in enumerate(frames)]
+    assert [result.frame_label for result in results] == ["none", "five", "five"]

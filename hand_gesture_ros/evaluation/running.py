@@ -9,6 +9,7 @@ from typing import TypeVar
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.frame import Frame
 from hand_gesture_ros.frames.items import Item, Take
+from hand_gesture_ros.frames.read_ahead import read_ahead
 from hand_gesture_ros.frames.recordings import Span
 from hand_gesture_ros.progress import progress
 from hand_gesture_ros.recognizer import Recognizer, Result
@@ -41,7 +42,8 @@ class Complaints:
         `quiet` is for callers that print each output, which on a terminal shows progress enough.
         """
         shows_itself = quiet and sys.stdout.isatty()
-        for item in take.items if shows_itself else progress(take.items, take.name, take.count):
+        items = read_ahead(take.items)
+        for item in items if shows_itself else progress(items, take.name, take.count):
             try:
                 yield item, work(item.load(), item)
             except InputError as error:

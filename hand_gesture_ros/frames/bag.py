@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import heapq
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -51,53 +52,47 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         try:
-            from rosbags.highlevel import AnyReader
+            from rosbags import rosbag1, rosbag2
             from rosbags.typesys import Stores, get_typestore
         except ImportError as error:
             raise InputError(MISSING_LIBRARY) from error
         self.path, self._files = path, _storage_files(path)
         if not path.exists():
             raise InputError(f"{path}: No such file or directory")
-        self._scratch = tempfile.TemporaryDirectory()
-        # A recorder that crashed leaves no metadata, but its storage files may be whole.
-        unfinished = any(_unfinished_writes(file) for file in self._files)
-        for paths in [self._files] if unfinished else [[path], self._files]:
-            try:
-                paths = [self._readable(each) for each in paths]
-                self._reader = AnyReader(paths, default_typestore=get_typestore(Stores.ROS2_HUMBLE))
-                self._reader.open()
-                break
-            except Exception as error:
-                failure = error
-        else:
-            raise self._damaged(failure)
-        self.types = {
-            link.topic: link.msgtype for link in self._reader.connections if link.msgcount
-        }
+        is_ros1 = path.suffix == ".bag" and path.is_file()
+        # The standard types, not the bag's own: an odd one on any other topic would stop us.
+        store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+        self._deserialise = store.deserialize_ros1 if is_ros1 else store.deserialize_cdr
+        self._cleanup = ExitStack()
+        self._readers = self._open(rosbag1.Reader if is_ros1 else rosbag2.Reader)
+        self._links = [link for reader in self._readers for link in reader.connections]
+        self.types = {link.topic: link.msgtype for link in self._links if link.msgcount}
 
     def close(self) -> None:
-        self._reader.close()
-        self._scratch.cleanup()
+        self._cleanup.close()
 
     def topics(self, *types: str) -> list[str]:
         return sorted(topic for topic, kind in self.types.items() if kind in types)
 
     def count(self, topic: str) -> int:
-        return int(sum(link.msgcount for link in self._links([topic])))
+        return int(sum(link.msgcount for link in self._links if link.topic == topic))
 
     def records(self, topics: Collection[str]) -> Iterator[tuple[str, float, bytes]]:
         """Topic, time and serialised message, as far as the bag can be read."""
-        if not (links := self._links(topics)):
-            return  # Given none, the library would read them all.
         try:
-            for link, nanoseconds, data in self._reader.messages(links):
+            streams = [
+                reader.messages(links)
+                for reader in self._readers
+                if (links := [link for link in reader.connections if link.topic in topics])
+            ]
+            for link, nanoseconds, data in heapq.merge(*streams, key=lambda record: record[1]):
                 yield link.topic, nanoseconds * 1e-9, data
         except Exception as error:
             raise self._damaged(error) from error
 
     def decode(self, topic: str, data: bytes) -> Message:
         try:
-            return self._reader.deserialize(data, self.types[topic])
+            return self._deserialise(data, self.types[topic])
         except Exception as error:
             raise InputError(f"a message on {topic} is damaged") from error
 
@@ -111,13 +106,30 @@ class Bag:
                     continue
         return None
 
+    def _open(self, reader: Callable[[Path], Any]) -> list[Any]:
+        # A recorder that crashed leaves no metadata, but its storage files may be whole.
+        unfinished = any(_unfinished_writes(file) for file in self._files)
+        attempts = [self._files] if unfinished else [[self.path], self._files]
+        for paths in filter(None, attempts):
+            try:
+                return [self._cleanup.enter_context(reader(self._readable(p))) for p in paths]
+            except Exception as error:
+                failure = error
+                self.close()
+        if isinstance(failure, KeyError) and failure.args == ("unknown",):
+            raise InputError(
+                f"{self.path} holds a type without a definition, such as an action's feedback: "
+                "copy the other topics with `ros2 bag convert`"
+            )
+        raise self._damaged(failure)
+
     def _readable(self, file: Path) -> Path:
         """SQLite gets a stand-in where it must undo a half-done write, or misreads the path."""
         leftovers = _unfinished_writes(file)
         if not (leftovers or misread_by_sqlite(file)):
             return file
         name = f"bag{file.suffix}" if file.is_file() else "bag"
-        stand_in = Path(tempfile.mkdtemp(dir=self._scratch.name)) / name
+        stand_in = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory())) / name
         if not leftovers:
             stand_in.symlink_to(file.resolve())
             return stand_in
@@ -126,9 +138,6 @@ class Bag:
         with closing(sqlite3.connect(stand_in)) as database:
             database.execute("PRAGMA journal_mode=DELETE")
         return stand_in
-
-    def _links(self, topics: Collection[str]) -> list[Any]:
-        return [link for link in self._reader.connections if link.topic in topics]
 
     def _damaged(self, error: Exception) -> InputError:
         remedy = (

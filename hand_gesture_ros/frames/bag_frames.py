@@ -80,6 +80,7 @@ def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
     images = list(filter(None, (topics.depth, topics.color)))
     calibrations = {topic: _first_calibration(bag, topic) for topic in images}
     infos = set(map(info_topic, images)) & set(bag.topics(CAMERA_INFO))
+    compressed = any(bag.types[topic] == COMPRESSED_IMAGE for topic in images)
     color, color_time = None, 0.0
     number, elapsed, previous = 0, 0.0, None
     try:
@@ -104,7 +105,7 @@ def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
                 previous, number = (stamp, time), number + 1
                 depth = shot if topics.depth else None
                 load = partial(assemble, depth, color, stamp, time - color_time)
-                yield Item(name, load, stamp, elapsed=elapsed)
+                yield Item(name, load, stamp, elapsed=elapsed, compressed=compressed)
     except InputError as error:
         yield Item(bag.path.name, partial(_fail, error), elapsed=elapsed)
     finally:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import struct
+import threading
 import warnings
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ _COLOR_ENCODINGS = {
 IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm"})
 _MAX_FILE_BYTES = 8 * MAX_SIDE**2
 _DEPTH_HEADER = struct.Struct("<iff")
+_WARNING_FILTERS = threading.Lock()  # All threads share them.
 
 
 def decode_depth(message: Message) -> Array:
@@ -169,7 +171,7 @@ def _decompress_depth(description: str, data: memoryview) -> Array:
 def _decode_file(data: memoryview) -> Array:
     """Pillow vets the file without decoding it: OpenCV allocates whatever a header claims."""
     try:
-        with warnings.catch_warnings():
+        with _WARNING_FILTERS, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "BMP", "PPM"))
     except Image.DecompressionBombError as error:

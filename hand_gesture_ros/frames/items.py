@@ -21,6 +21,7 @@ class Item:
     label: str = ""  # Of a still picture; a sequence has spans instead.
     subject: str = ""
     elapsed: float = 0.0  # On the clock that the take's spans use.
+    compressed: bool = False  # `load` is slow, and safe to call on another thread.
 
 
 @dataclass

@@ -26,7 +26,8 @@ def indexed_pictures(index: Path, with_color: bool = True) -> list[Item]:
             raise row.error("neither a depth nor a color file is named")
         load = partial(_load_pair, depth, color if with_color or not depth else None, camera)
         name = row.text("depth") or row.text("color")
-        items.append(Item(name, load, None, row.name("label"), row.name("subject", False)))
+        label, subject = row.name("label"), row.name("subject", False)
+        items.append(Item(name, load, None, label, subject, compressed=True))
     if not items:
         raise InputError(f"{index} lists no pictures")
     return items
@@ -41,6 +42,7 @@ def labelled_pictures(root: Path) -> list[Item]:
             partial(_load, path, camera),
             label=spell(by_label.name),
             subject="" if folder == by_label else spell(folder.name),
+            compressed=True,
         )
         for by_label in _folders_in(root)
         for folder in (by_label, *_folders_in(by_label))
@@ -56,7 +58,7 @@ def picture_sequence(folder: Path, stamps: list[float] | None = None) -> list[It
     elif len(stamps) != len(paths):
         raise InputError(f"{folder} has {len(paths)} frames for {len(stamps)} rows")
     return [
-        Item(path.name, partial(_load, path, camera, stamp), stamp)
+        Item(path.name, partial(_load, path, camera, stamp), stamp, compressed=True)
         for path, stamp in zip(paths, stamps, strict=True)
     ]
 

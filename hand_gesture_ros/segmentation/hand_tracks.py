@@ -24,6 +24,7 @@ _FAINT = 0.2  # A palm this unlikely is worth a look only while no hand is shown
 _GRACE = 0.35  # Seconds for which a lost hand keeps its id.
 _UNSUPPORTED = 3  # Searches in a row that may miss a doubtful hand before it is dropped.
 _SAME_PLACE = 0.085  # Metres: two hands cannot be nearer.
+_SAME_THING = 0.025  # Metres.
 _FASTEST = 2.0  # Metres a second.
 
 
@@ -74,7 +75,11 @@ class Track:
 class HandTracks:
     def __init__(self) -> None:
         self._network = HandNetwork()
+        self.reset()
+
+    def reset(self) -> None:
         self.tracks: list[Track] = []
+        self._things: list[tuple[Array, float]] = []  # Where and when a palm proved to be no hand.
 
     def any_shown(self) -> bool:
         return any(track.visible and track.hand.shown for track in self.tracks)
@@ -104,6 +109,7 @@ class HandTracks:
 
     def adopt(self, palms: list[Palm], depth: Array, camera: Camera, now: float) -> None:
         """Starts or resumes a track at each new palm that the hand network accepts."""
+        self._things = [(at, seen) for at, seen in self._things if now - seen < _GRACE]
         for track in self.tracks:
             track.unsupported += track.hand.presence < 0.98
         for palm in palms:
@@ -112,7 +118,11 @@ class HandTracks:
                 continue
             if palm.heat < _FAINT and self.any_shown():
                 continue
+            if any(math.dist(palm.position, at) < _SAME_THING for at, _ in self._things):
+                continue
             reading = self._network.read(depth, camera, palm.position)
+            if reading.hand.presence < _KEEP_PRESENCE:
+                self._things.append((palm.position, now))
             if not _convincing(reading.hand, palm):
                 continue
             if _nearest(self.tracks, reading.hand.position, _SAME_PLACE):

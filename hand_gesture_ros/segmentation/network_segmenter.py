@@ -39,9 +39,8 @@ class NetworkSegmenter:
         camera = frame.intrinsics()
         now = frame.stamp or 0.0
         if not follows(frame.stamp, self._stamp):
-            self._hands.tracks = []
-            self._people = People()
-            self._schedule = SearchSchedule()
+            self._hands.reset()
+            self._people, self._schedule = People(), SearchSchedule()
         self._stamp, people = frame.stamp, self._people
 
         lost = self._hands.follow(depth, camera, now)
