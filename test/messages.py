@@ -8,6 +8,8 @@ import numpy as np
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
+from hand_gesture_ros import stamps
+
 
 def image(pixels, encoding, padding=0, big_endian=False):
     rows = pixels.astype(pixels.dtype.newbyteorder(">" if big_endian else "<")).reshape(
@@ -120,7 +122,7 @@ class BagBuilder:
         self._write(topic, time, "std_msgs/msg/String", data=text)
 
     def _header(self, stamp):
-        time = self._store.types["builtin_interfaces/msg/Time"](*divmod(round(stamp * 1e9), 10**9))
+        time = self._store.types["builtin_interfaces/msg/Time"](*stamps.split(stamp))
         return self._store.types["std_msgs/msg/Header"](*[0] * self._ros1, time, "optical")
 
     def _write(self, topic, time, kind, **fields):

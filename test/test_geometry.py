@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hand_gesture_ros import stamps
 from hand_gesture_ros.frames.camera import KINECT, Camera
+from hand_gesture_ros.frames.decoding import seconds
 from hand_gesture_ros.frames.freenect import TICKS_PER_SECOND, DeviceClock
 from hand_gesture_ros.frames.pace import Pace
 from hand_gesture_ros.segmentation.hand import INDEX_TIP, pointing_ray
@@ -112,11 +116,17 @@ def test_stamps_keep_the_cameras_spacing_through_jitter_and_the_counters_wrap():
     clock, rng = DeviceClock(), np.random.default_rng(0)
     taken = 70 + np.arange(120) / 30
     arrivals = taken + rng.exponential(0.004, 120) * (rng.random(120) < 0.7)
-    stamps = [
+    stamped = [
         now - clock.age(round(t * TICKS_PER_SECOND) % 2**32, now)
         for t, now in zip(taken, arrivals, strict=True)
     ]
-    assert np.abs(stamps - taken)[20:].max() < 0.001
+    assert np.abs(stamped - taken)[20:].max() < 0.001
+
+
+@given(st.floats(1e8, 2e9))
+def test_a_stamp_comes_back_from_a_header_unchanged(stamp):
+    sec, nanosec = stamps.split(stamp)
+    assert seconds(SimpleNamespace(sec=sec, nanosec=nanosec)) == stamp
 
 
 def test_pace_counts_dropped_frames_from_the_stamps():

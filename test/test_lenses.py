@@ -71,6 +71,13 @@ def test_camera_info_that_is_not_finite_is_named(cli, tmp_path):
     assert "distortion coefficients are not finite" in cli("recognize", bag)[2]
 
 
+def test_a_focal_length_in_millimetres_is_named(cli, tmp_path):
+    with BagBuilder(tmp_path / "bag") as bag:
+        bag.image("/depth/image", 1, image(still("five"), "16UC1"))
+        bag.info("/depth/camera_info", 1, Camera.centred(640, 480, 6.1))
+    assert "must be in pixels" in cli("recognize", tmp_path / "bag")[2]
+
+
 def test_unregistered_colour_is_looked_up_through_its_own_lens(color_model, tmp_path):
     other = Camera.centred(960, 540, 480)
     with BagBuilder(tmp_path / "bag") as bag:

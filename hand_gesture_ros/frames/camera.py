@@ -12,6 +12,8 @@ import numpy as np
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.errors import InputError
 
+_LEAST_FOCUS, _MOST_FOCUS = 20, 50_000  # Pixels.
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -33,6 +35,14 @@ class Camera:
     def centred(cls, width: int, height: int, focal_length: float) -> Camera:
         return cls(width, height, focal_length, focal_length, (width - 1) / 2, (height - 1) / 2)
 
+    def checked(self) -> Camera:
+        """For intrinsics from outside: through no real lens, no hand would ever be found."""
+        if not _LEAST_FOCUS < min(self.fx, self.fy) <= max(self.fx, self.fy) < _MOST_FOCUS:
+            raise InputError(
+                f"the focal length is {self.fx:g} by {self.fy:g}: it must be in pixels"
+            )
+        return self
+
     def resized(self, width: int, height: int) -> Camera:
         """The same view at another resolution."""
         if (width, height) == (self.width, self.height):
@@ -48,7 +58,7 @@ class Camera:
         return replace(self, cx=self.width - 1 - self.cx)
 
     def matrix(self) -> Array:
-        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1.0]])
 
     def project(self, points: Array) -> Array:
         """Pixel column and row of points shaped (..., 3)."""
@@ -91,7 +101,7 @@ def read_camera(folder: Path) -> Camera | None:
     try:
         stored = {key.lower(): value for key, value in json.loads(path.read_bytes()).items()}
         width, height, *lens = (float(stored[field.name]) for field in fields(Camera))
-        return Camera(int(width), int(height), *lens)
+        return Camera(int(width), int(height), *lens).checked()
     except KeyError as error:
         raise InputError(f"{path}: the key {error} is missing") from error
     except json.JSONDecodeError as error:

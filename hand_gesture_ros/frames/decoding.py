@@ -87,7 +87,7 @@ def decode_lens(info: Message, rectified: bool) -> Lens | None:
     fx, cx, fy, cy = (p[0], p[2], p[5], p[6]) if rectified and p[0] else (k[0], k[2], k[4], k[5])
     if fx == 0:
         return None
-    camera = Camera(info.width, info.height, *map(float, (fx, fy, cx, cy)))
+    camera = Camera(info.width, info.height, *map(float, (fx, fy, cx, cy))).checked()
     roi = info.roi
     if roi.width and roi.height:
         camera = camera.cropped(roi.x_offset, roi.y_offset, roi.width, roi.height)

@@ -12,7 +12,7 @@ from geometry_msgs.msg import Point
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
-from hand_gesture_ros import msg
+from hand_gesture_ros import msg, stamps
 from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.camera import Camera
@@ -97,7 +97,7 @@ def skeleton_from_message(message: msg.Skeleton) -> Skeleton | None:
 
 
 def header_at(stamp: float, frame_id: str) -> Header:
-    sec, nanosec = divmod(round(stamp * 1e9), 10**9)
+    sec, nanosec = stamps.split(stamp)
     return Header(stamp=Time(sec=sec, nanosec=nanosec), frame_id=frame_id)
 
 
