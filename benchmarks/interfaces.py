@@ -21,15 +21,15 @@ from hand_gesture_ros.simulation.performance import Actor, Studio
 
 SIZES = ((320, 240), (640, 480), (1280, 720))
 HANDS = (0, 1, 2)
-FRAMES = 36
+FRAMES, SEED = 36, 1041
 
 
 @cache
 def scene(size: tuple[int, int], hands: int) -> list[Frame]:
-    places = ((0.3, 1041), (-0.2, 1042))[:hands]
-    people = [Actor("five:0.6 two:0.6", x, 1.45, seed) for x, seed in places]
-    studio = Studio(*people or [Actor("rest", x=50)], camera=kinect_like(*size))
-    frames = [studio.frame(number / 30) for number in range(FRAMES)]
+    people = [Actor("five:0.6 two:0.6", x, 1.5, SEED) for x in (0.45, -0.1)[:hands]]
+    people = people or [Actor("rest", x=50)]
+    studio = Studio(*people, camera=kinect_like(*size))
+    frames = [studio.frame(number / 30, people[0].at_chest_height()) for number in range(FRAMES)]
     shown = sum(hand.shown for hand in Recognizer().process(frames[9].depth).hands)
     assert shown == hands, f"{shown} hands are shown at {size}, not {hands}"
     return frames
@@ -55,10 +55,9 @@ def ways() -> dict[str, dict]:
         "with taught postures": {"gestures": taught},
         "depth_threshold": {"segmenter": "depth_threshold"},
     }
-    for feature in FEATURES.keys() - {"learned"}:
-        model = SCRATCH / f"{feature}.npz"
+    for feature in (name for name in FEATURES if name != "learned"):
+        options[feature] = {"model": (model := SCRATCH / f"{feature}.npz")}
         commands.append(["train", data, "--output", model, "--feature", feature])
-    options |= {name: {"model": SCRATCH / f"{name}.npz"} for name in FEATURES if name != "learned"}
     for words in commands:
         subprocess.run(["hand-gesture", *words], check=True, capture_output=True)
     return options
