@@ -29,7 +29,7 @@ from training.heat_maps import Marks, heat_map_losses, start_cold
 from training.networks import HeatMapNetwork, export
 from training.optimise import optimise
 
-SAMPLES, STEPS, BATCH = 55_000, 9_000, 48
+SAMPLES, STEPS, BATCH = 70_000, 16_000, 48
 _SHAPES = (*POSTURES, "relaxed", "gripping", "arbitrary", *[MOVING] * 3, *[RESTING] * 3)
 
 
@@ -93,8 +93,9 @@ def _overview(rng: Rng) -> Overview:
     if scene.hands and rng.random() < 0.1:  # A short-range camera, or a dark room behind.
         sensor = replace(sensor, furthest=scene.hands[0].joints[0, 2] + rng.uniform(-0.05, 0.6))
     depth = sensor.observe(truth, camera, rng)
-    if rng.random() < 0.2:
-        np.rot90(depth, rng.integers(4))[: rng.integers(1, 12)] = 0
+    if rng.random() < 0.35:  # Registration and rectification leave blank margins.
+        for side in rng.integers(4, size=rng.integers(1, 6)):
+            np.rot90(depth, side)[: rng.integers(1, 22)] = 0
     return Overview(depth, camera, _marks(scene, truth, depth, camera))
 
 

@@ -21,7 +21,7 @@ from hand_gesture_ros.nodes.base import NEWEST, PATIENCE, BaseNode
 
 BEST_EFFORT = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 _ENOUGH_TO_JUDGE = 60  # Frames.
-_LOST_IMAGES = "Make the driver reliable, or run `sudo sysctl net.core.rmem_max=16777216`"
+_LOST_IMAGES = "Make the driver reliable, or restart after `sudo sysctl net.core.rmem_max=16777216`"
 
 
 def is_best_effort(node: BaseNode, topic: str) -> bool:
