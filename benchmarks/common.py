@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import cv2
 from threadpoolctl import threadpool_limits
@@ -19,6 +20,7 @@ from hand_gesture_ros.frames.sources import Wanted, open_takes
 from hand_gesture_ros.learning.postures import Example
 from hand_gesture_ros.segmentation.table import SegmentationStage
 from hand_gesture_ros.segmentation.view import Needs
+from hand_gesture_ros.tuning import tune_process
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.append(str(REPOSITORY / "test"))  # The live graph's harness, and message builders.
@@ -36,7 +38,9 @@ def run(description: str | None, *parts: Callable[[Path], None]) -> None:
     arguments = parser.parse_args()
     # The user's taught gestures and cached models must not change a figure.
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CACHE_HOME"] = str(SCRATCH)
-    cv2.setNumThreads(1)
+    with patch.dict(os.environ):  # MediaPipe must not inherit our limits on threads.
+        tune_process()
+    cv2.setNumThreads(1)  # The libraries were imported too early for that.
     threadpool_limits(1)
     for name in arguments.only:
         print(f"\n## {name}", flush=True)

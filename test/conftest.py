@@ -4,9 +4,9 @@ import random
 import pytest
 from hypothesis import settings
 
-from hand_gesture_ros.threads import use_one_thread
+from hand_gesture_ros.tuning import tune_process
 
-use_one_thread()
+tune_process()
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.setdefault("ROS_DOMAIN_ID", str(random.randrange(30, 90)))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

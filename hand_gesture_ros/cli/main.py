@@ -6,12 +6,12 @@ import sys
 
 from hand_gesture_ros.cli.parser import build_parser
 from hand_gesture_ros.errors import InputError
-from hand_gesture_ros.threads import use_one_thread
+from hand_gesture_ros.tuning import tune_process
 
 
 def main(argv: list[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
-    use_one_thread()
+    tune_process()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # Our own message names a bad file.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -17,7 +17,7 @@ from typing import Any
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.graph import Graph, NodeSpec, Setup, listener_graph
 from hand_gesture_ros.nodes.transport import transport_environment
-from hand_gesture_ros.threads import use_one_thread
+from hand_gesture_ros.tuning import tune_process
 
 REFUSED = 2  # The exit status of a node whose settings cannot work.
 # An executor goes through all its nodes for every message, so these keep out of recognition's.
@@ -106,7 +106,7 @@ class Process:
 
 @contextmanager
 def ros_process(own_camera: bool = False, arguments: list[str] | None = None) -> Iterator[Process]:
-    use_one_thread()
+    tune_process()
     try:
         import rclpy
         from rclpy.signals import SignalHandlerOptions
