@@ -104,12 +104,14 @@ def depth_frames(data: Path) -> list:
 
 def latency(data: Path) -> None:
     colors = [read_color(path) for path in sorted((data / "kinect_recording/color").iterdir())]
-    for start, images in (
-        (separate_processes, depth_frames(data)),
-        (one_process, depth_frames(data)),
-        (mediapipe, colors),
-    ):
-        report(start.__name__, measure(start, images, 900))
+    depths = depth_frames(data)
+    graphs = {separate_processes: depths, one_process: depths, mediapipe: colors}
+    # They take turns, so that a slow spell of the machine falls on all alike.
+    rounds = [{start: measure(start, graphs[start], 294) for start in graphs} for _ in range(5)]
+    for start in graphs:
+        runs = [each[start] for each in rounds]
+        figures = {name: np.median([run[name] for run in runs]) for name in runs[0]}
+        report(start.__name__, figures | {"answered": sum(run["answered"] for run in runs)})
 
 
 def overload(data: Path) -> None:
