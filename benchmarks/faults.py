@@ -98,9 +98,8 @@ def soak(data: Path) -> None:
                 state["stamp"] += 500 if fault == "clock forward" else -400
 
         recoveries, baseline = {}, {}
-        faults = itertools.chain(
-            POSTURE_NODES, itertools.cycle(("pause", "clock forward", "clock back", "overload"))
-        )
+        lesser = ("pause", "clock forward", "clock back", "overload")
+        faults = itertools.chain(POSTURE_NODES * 2, itertools.cycle(lesser))
         with repeating(send, 5000):
             for due, fault in zip(range(2500, SOAK_FRAMES + 1, 2500), faults, strict=False):
                 wait_for(lambda n=due: state["answers"] >= n, 120)

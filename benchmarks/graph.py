@@ -122,12 +122,12 @@ def overload(data: Path) -> None:
     )
     for name, start, rate in (
         ("wavelet", lambda ros: one_process(ros, *words), 300),
-        ("default", separate_processes, 1500),
+        ("default", separate_processes, 700),
     ):
         figures = measure(
             start, [depth[::2, ::2].copy() for depth in depth_frames(data)[41:57]], 5 * rate, rate
         )
-        report(f"{name}, {5 * rate} frames at {rate} Hz", figures)
+        report(f"{name}, {5 * rate} frames", figures)
 
 
 def dashboard(data: Path) -> None:

@@ -1,6 +1,8 @@
 import array
+import os
 import socket
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -152,6 +154,16 @@ def test_full_size_frames_from_another_process_are_not_lost(ros, qos):
         wait_for(lambda: len(depth.stamps) >= sent + 300, 60)
     # Without the transport profile most best-effort frames vanish; a busy machine drops a few.
     assert len(gestures) - answered > 240
+
+
+def test_a_started_node_leaves_all_its_threads_scheduled_as_usual(ros):
+    node = ros.start("watchdog")
+    wait_for(lambda: ros.node.count_subscribers(f"{ros.namespace}/cmd_vel"))
+    threads = [int(task.name) for task in Path(f"/proc/{node.pid}/task").iterdir()]
+    assert len(threads) > 3
+    for thread in threads:
+        assert os.sched_getscheduler(thread) == os.sched_getscheduler(0)
+        assert os.sched_getaffinity(thread) == os.sched_getaffinity(0)
 
 
 def test_every_node_imports_without_cv_bridge_or_rosbags(ros):

@@ -16,11 +16,12 @@ from rclpy.qos import QoSProfile
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.frames.decoding import Message, seconds
 from hand_gesture_ros.frames.pace import Pace
+from hand_gesture_ros.nodes.transport import new_threads_held_back
 from hand_gesture_ros.options import fields_of
 
 NEWEST = QoSProfile(depth=1)  # For frames: overload drops them, and never adds lag.
 EVENTS = QoSProfile(depth=10)
-PATIENCE = 3.0  # Seconds without input before a node says why.
+PATIENCE = 3.5  # Seconds without input before a node says why.
 _REPEAT_AFTER = 30.0  # Seconds that a problem must be absent before it is news again.
 _MOST_PROBLEMS = 20
 _HOUSEKEEPING = 0.5
@@ -28,7 +29,8 @@ _HOUSEKEEPING = 0.5
 
 class BaseNode(Node):
     def __init__(self, name: str, arguments: list[str] | None) -> None:
-        super().__init__(name, cli_args=arguments)
+        with new_threads_held_back():
+            super().__init__(name, cli_args=arguments)
         self.finished = False
         self._pace, self._heard = Pace(), time.monotonic()
         self._problems: dict[str, float] = {}

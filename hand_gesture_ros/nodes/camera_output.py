@@ -20,6 +20,8 @@ from hand_gesture_ros.nodes.base import NEWEST, BaseNode
 from hand_gesture_ros.nodes.messages import camera_info, image_message
 from hand_gesture_ros.nodes.shortcuts import is_heard
 
+SETTLING = 0.5  # Seconds by which the other side of a connection can lag behind ours.
+
 
 def frame_id(node: BaseNode, sensor: str) -> str:
     """Prefixed with the namespace, so that two cameras' frames differ."""
@@ -78,25 +80,29 @@ class CameraNode(BaseNode):
         self.color = ImageOutput(self, COLOR_TOPIC)
         self.closing = threading.Event()
         self._streaming: Future[None] | None = None
+        # Started by a timer, the subscribers in this process are spinning before any frame is sent.
+        self._starter = self.every(0.01, self._start)
 
     def stream(self) -> None:
         raise NotImplementedError
 
-    def await_graph(self, seconds: float, settling: float) -> None:
+    def await_graph(self, seconds: float) -> None:
         """Gives the nodes that start with this one time to connect, so that no frame is wasted."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not self.closing.wait(0.05):
             wanted = self.depth.is_wanted() or self.color.is_wanted()
             if wanted and is_heard(self, "hands") and is_heard(self, "features"):
-                self.closing.wait(settling)  # The other side of a connection can lag behind ours.
+                self.closing.wait(SETTLING)
                 return
 
     def housekeeping(self) -> None:
-        # Started from here, the subscribers in this process are spinning before any frame is sent.
-        self._streaming = self._streaming or ThreadPoolExecutor(1).submit(self.stream)
-        if self._streaming.done():
+        if self._streaming and self._streaming.done():
             self._streaming.result()
             self.finished = True
+
+    def _start(self) -> None:
+        self.destroy_timer(self._starter)
+        self._streaming = ThreadPoolExecutor(1).submit(self.stream)
 
     def close(self) -> None:
         self.closing.set()

@@ -33,7 +33,7 @@ class KinectDriver(CameraNode):
         self._library = load_library(self.declare(Parameters).library)
 
     def stream(self) -> None:
-        self.await_graph(_HEAD_START, settling=0.7)
+        self.await_graph(_HEAD_START)
         while not self.closing.is_set():
             try:
                 with closing(

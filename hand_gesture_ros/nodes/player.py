@@ -15,17 +15,20 @@ from hand_gesture_ros.frames.sources import Wanted, open_takes
 from hand_gesture_ros.graph import Setup
 from hand_gesture_ros.learning.selection import segmentation_stage
 from hand_gesture_ros.nodes.base import NEWEST
-from hand_gesture_ros.nodes.camera_output import CameraNode, frame_id
+from hand_gesture_ros.nodes.camera_output import SETTLING, CameraNode, frame_id
 from hand_gesture_ros.nodes.messages import header_at
+from hand_gesture_ros.nodes.shortcuts import is_heard, is_heard_here
 from hand_gesture_ros.options import Options
 
-_HEAD_START, _SETTLING = 10.0, 1.0  # Seconds for the graph to connect, and at the end to finish.
+_HEAD_START, _FINISHING = 10.0, 1.0  # Seconds for the graph to connect, and at the end to finish.
+_ANNOUNCEMENTS = 3.2  # Seconds, a little over their period.
 _LONGEST_WAIT = 2.0  # A longer gap in the recording is skipped.
 
 
 class Player(CameraNode):
     def __init__(self, arguments: list[str] | None = None) -> None:
         super().__init__("player", arguments)
+        self._everyone_known = time.monotonic() + _ANNOUNCEMENTS
         setup = self._setup = self.declare(Setup, ["bag", "loop", "depth_topic", "color_topic"])
         needs = segmentation_stage(self.declare(Options, ["model", "segmenter"]))
         if not setup.bag:
@@ -38,14 +41,23 @@ class Player(CameraNode):
         self._clock_output = self.create_publisher(Clock, "/clock", NEWEST)
 
     def stream(self) -> None:
-        # A subscriber without our transport profile may announce itself only every 3 s.
-        self.await_graph(_HEAD_START, settling=3.2)
+        self.await_graph(_HEAD_START)
+        self._await_listeners()
         while not self.closing.is_set():
             for take in open_takes(self._path, self._wanted):
                 self._play(take)
             if not self._setup.loop:
-                self.closing.wait(_SETTLING)
+                self.closing.wait(_FINISHING)
                 return
+
+    def _await_listeners(self) -> None:
+        """Fast DDS can miss a subscriber until its next announcement.
+
+        Only with the classifier in this process can we see that it has found one.
+        """
+        while time.monotonic() < self._everyone_known and not self.closing.wait(0.05):
+            if is_heard_here(self, "features") and is_heard(self, "gesture"):
+                self._everyone_known = min(self._everyone_known, time.monotonic() + SETTLING)
 
     def _play(self, take: Take) -> None:
         due, previous = time.monotonic(), None

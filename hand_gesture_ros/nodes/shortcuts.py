@@ -14,9 +14,12 @@ from hand_gesture_ros.nodes.base import NEWEST, BaseNode
 _INLETS: dict[str, Inlet] = {}
 
 
+def is_heard_here(node: BaseNode, name: str) -> bool:
+    return node.resolve_topic_name(name) in _INLETS
+
+
 def is_heard(node: BaseNode, name: str) -> bool:
-    topic = node.resolve_topic_name(name)
-    return topic in _INLETS or node.count_subscribers(topic) > 0
+    return is_heard_here(node, name) or node.count_subscribers(node.resolve_topic_name(name)) > 0
 
 
 class Inlet:
