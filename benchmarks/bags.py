@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -19,10 +20,11 @@ from messages import BagBuilder, compressed, compressed_depth, image
 from hand_gesture_ros.cameras import PRESETS
 from hand_gesture_ros.control.config import load_config
 from hand_gesture_ros.errors import InputError
+from hand_gesture_ros.frames.bag import Bag
 from hand_gesture_ros.frames.camera import KINECT, Camera
 from hand_gesture_ros.frames.decoding import decode_color, decode_depth
 from hand_gesture_ros.frames.fakenect import read_dump
-from hand_gesture_ros.frames.pairing import info_topic
+from hand_gesture_ros.frames.pairing import Calibration, Shot, assemble, info_topic
 from hand_gesture_ros.frames.pictures import indexed_pictures
 from hand_gesture_ros.frames.sources import Wanted, open_takes
 from hand_gesture_ros.frames.tables import read_table
@@ -154,6 +156,7 @@ def mutated(data: bytes, rng: random.Random) -> bytes:
 
 
 def fuzz(data: Path) -> None:
+    cv2.setLogLevel(0)
     rng, outcomes, slowest = random.Random(0), Counter(), 0.0
     depth = np.random.default_rng(0).integers(0, 5, (16, 20)).astype("u2") * 700
 
@@ -200,6 +203,16 @@ def fuzz(data: Path) -> None:
             bag.image("/depth/image", 1, image(depth, "16UC1"))
         stored = bag.path if bag.path.is_file() else next(bag.path.glob(f"*{Path(name).suffix}"))
         targets.append((600, file(f"{storage}/{name}", everything), stored.read_bytes()))
+    with BagBuilder(SCRATCH / "lens") as bag:
+        bag.info("/info", 1, Camera.centred(20, 16, 25), d=(4.7, 3.2, 0, 0, 0.2, 5, 4.8, 0.9))
+    infos = Bag(bag.path)
+
+    def through_lens(content: bytes) -> object:
+        calibration = Calibration("/image", partial(infos.decode, "/info"))
+        calibration.update(content)
+        return assemble(Shot(image(depth, "16UC1"), calibration.lens), None, 0).intrinsics()
+
+    targets.append((20_000, through_lens, bytes(next(infos.records(["/info"]))[2])))
     cv2.imwrite(str(SCRATCH / "fuzz/0.png"), depth)
     skeleton = b"\n".join(next((data / "utd_mhad").glob("s*.csv")).read_bytes().split(b"\n")[:4])
     config = (REPOSITORY / "config/teleop_base.yaml").read_bytes()
@@ -249,4 +262,4 @@ def fuzz(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, presets, throughput, fuzz)
+    run(__doc__, fuzz, presets, throughput)  # First, as it reports this process's peak memory.

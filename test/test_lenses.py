@@ -71,11 +71,15 @@ def test_camera_info_that_is_not_finite_is_named(cli, tmp_path):
     assert "distortion coefficients are not finite" in cli("recognize", bag)[2]
 
 
-def test_a_focal_length_in_millimetres_is_named(cli, tmp_path):
+def test_a_focal_length_in_millimetres_is_named_and_spoils_no_score(cli, tmp_path):
     with BagBuilder(tmp_path / "bag") as bag:
-        bag.image("/depth/image", 1, image(still("five"), "16UC1"))
-        bag.info("/depth/camera_info", 1, Camera.centred(640, 480, 6.1))
-    assert "must be in pixels" in cli("recognize", tmp_path / "bag")[2]
+        bag.text("/label", 0.5, "five")
+        for time in (1, 2):
+            bag.image("/depth/image", time, image(still("five"), "16UC1"))
+            bag.info("/depth/camera_info", time + 0.01, Camera.centred(640, 480, 6.1))
+    _, output, messages = cli("evaluate", tmp_path / "bag", "--json")
+    assert messages.count("must be in pixels") == 1
+    assert json.loads(output)["confusion"] == {"five": {"five": 2}}
 
 
 def test_unregistered_colour_is_looked_up_through_its_own_lens(color_model, tmp_path):

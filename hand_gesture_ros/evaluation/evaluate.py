@@ -14,7 +14,15 @@ import numpy as np
 from hand_gesture_ros.drawing import path_picture, thumbnail
 from hand_gesture_ros.errors import InputError
 from hand_gesture_ros.evaluation.running import Complaints, SpanFinder, recognize
-from hand_gesture_ros.evaluation.scores import GRACE, Event, Mistake, Score, Spotting, Timeline
+from hand_gesture_ros.evaluation.scores import (
+    GRACE,
+    UNREADABLE,
+    Event,
+    Mistake,
+    Score,
+    Spotting,
+    Timeline,
+)
 from hand_gesture_ros.frames.bag import Bag
 from hand_gesture_ros.frames.bag_frames import label_spans, recorded_gestures, start_time
 from hand_gesture_ros.frames.frame import Frame
@@ -27,7 +35,6 @@ from hand_gesture_ros.motion.model import STROKES
 from hand_gesture_ros.recognizer import Recognizer, Result
 from hand_gesture_ros.skeleton.joints import JOINTS, Skeleton
 
-UNREADABLE = "(unreadable)"
 Outcome = tuple[Item, Result | None]
 
 

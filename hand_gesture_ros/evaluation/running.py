@@ -44,6 +44,8 @@ class Complaints:
         shows_itself = quiet and sys.stdout.isatty()
         items = read_ahead(take.items)
         for item in items if shows_itself else progress(items, take.name, take.count):
+            if item.problem:
+                self.about(item, item.problem)
             try:
                 yield item, work(item.load(), item)
             except InputError as error:

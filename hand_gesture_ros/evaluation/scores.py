@@ -13,6 +13,7 @@ from hand_gesture_ros.arrays import Array
 from hand_gesture_ros.frames.recordings import Span
 from hand_gesture_ros.labels import NONE, UNKNOWN
 
+UNREADABLE = "(unreadable)"
 WORST = 24
 GRACE = 1.0  # Seconds after a span's end in which its message still counts.
 
@@ -65,8 +66,9 @@ class Score:
         table: dict[str, dict[str, int]] = {}
         for (truth, label), count in sorted(self.confusion.items()):
             table.setdefault(truth, {})[label] = count
+        harmless = (UNKNOWN, NONE, UNREADABLE)
         wrong = sum(
-            n for (truth, label), n in self.confusion.items() if label not in (truth, UNKNOWN, NONE)
+            n for (truth, said), n in self.confusion.items() if said not in (truth, *harmless)
         )
         counts = self.by_subject
         return {

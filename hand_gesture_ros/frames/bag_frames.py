@@ -6,10 +6,9 @@ import math
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NoReturn
 
 from hand_gesture_ros.errors import InputError
@@ -78,13 +77,16 @@ def _listed(topics: list[str]) -> str:
 def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
     """`by_recorder` measures `elapsed` on the recorder's clock, which label topics are on."""
     images = list(filter(None, (topics.depth, topics.color)))
-    calibrations = {topic: _first_calibration(bag, topic) for topic in images}
     infos = set(map(info_topic, images)) & set(bag.topics(CAMERA_INFO))
     compressed = any(bag.types[topic] == COMPRESSED_IMAGE for topic in images)
     color, color_time = None, 0.0
+    problem = ""
+    calibrations = {t: Calibration(t, partial(bag.decode, info_topic(t))) for t in images}
     number, elapsed, previous = 0, 0.0, None
+    # A driver sends camera info after its image, which the first frame must not go without.
+    first_infos = (record for topic in infos for record in islice(bag.records([topic]), 1))
     try:
-        for topic, time, data in bag.records([*images, *infos]):
+        for topic, time, data in chain(first_infos, bag.records([*images, *infos])):
             name = f"{bag.path.name} frame {number}"
             try:
                 if topic in infos:
@@ -93,7 +95,10 @@ def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
                     continue
                 shot = Shot(bag.decode(topic, data), calibrations[topic].lens)
             except InputError as error:
-                yield Item(name, partial(_fail, error), elapsed=elapsed)
+                if topic == topics.main:
+                    yield Item(name, partial(_fail, error), elapsed=elapsed)
+                else:
+                    problem = str(error)
                 continue
             if topic == topics.color:
                 color, color_time = shot, time
@@ -105,22 +110,14 @@ def bag_items(bag: Bag, topics: Topics, by_recorder: bool) -> Iterator[Item]:
                 previous, number = (stamp, time), number + 1
                 depth = shot if topics.depth else None
                 load = partial(assemble, depth, color, stamp, time - color_time)
-                yield Item(name, load, stamp, elapsed=elapsed, compressed=compressed)
+                yield Item(
+                    name, load, stamp, elapsed=elapsed, compressed=compressed, problem=problem
+                )
+                problem = ""
     except InputError as error:
         yield Item(bag.path.name, partial(_fail, error), elapsed=elapsed)
     finally:
         bag.close()
-
-
-def _first_calibration(bag: Bag, image_topic: str) -> Calibration:
-    """A driver sends camera info after its image, which the first frame must not go without."""
-    topic = info_topic(image_topic)
-    calibration = Calibration(image_topic, partial(bag.decode, topic))
-    if topic in bag.topics(CAMERA_INFO):
-        with suppress(InputError):  # The frames will come to the same fault, and report it.
-            for _, _, data in islice(bag.records([topic]), 1):
-                calibration.update(data)
-    return calibration
 
 
 def _fail(error: InputError) -> NoReturn:

@@ -22,6 +22,7 @@ class Item:
     subject: str = ""
     elapsed: float = 0.0  # On the clock that the take's spans use.
     compressed: bool = False  # `load` is slow, and safe to call on another thread.
+    problem: str = ""  # Something to tell the user that does not stop the frame being used.
 
 
 @dataclass
