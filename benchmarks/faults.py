@@ -1,19 +1,21 @@
 """How the live graph stops a robot when a part dies, and how it lasts."""
 
 import itertools
+import queue
 import random
+import re
 import signal
 import sys
-import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from common import run
 from geometry_msgs.msg import Twist
-from graph import depth_frames, separate_processes, usage
+from graph import depth_frames, separate_processes
 from hand_gesture_ros.msg import GestureStamped, TeleopState
-from live import POSTURE_NODES, Harness, repeating, wait_for
+from live import POSTURE_NODES, Child, Harness, repeating, wait_for
 
 from hand_gesture_ros.frames.camera import kinect_like
 
@@ -63,25 +65,32 @@ def stopping(_: Path) -> None:
     )
 
 
+def own_megabytes(child: Child) -> float:
+    """Without mapped files, whose pages the kernel may drop and so hide a leak."""
+    status = Path(f"/proc/{child.pid}/status").read_text()
+    return sum(map(int, re.findall(r"(?:RssAnon|RssShmem|VmSwap):\s*(\d+)", status))) / 1000
+
+
 def soak(data: Path) -> None:
-    """Each answer brings the next frame. Restarts come early, so that growth can show."""
+    """Each answer brings the next frame, as does a wait of 8 ms. Restarts come early, so that growth can show."""
     frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
     with Harness() as ros:
         camera = ros.camera(intrinsics=kinect_like(320, 240))
-        answered = threading.Event()
+        answered = queue.Queue(2)
         state = {"answers": 0, "stamp": 1000.0, "burst": 1}
 
         def count(_: GestureStamped) -> None:
             state["answers"] += 1
-            answered.set()
+            with suppress(queue.Full):
+                answered.put_nowait(None)
 
         def send() -> None:
-            answered.clear()
             for _ in range(state["burst"]):
                 state["stamp"] += 1 / 30
                 camera.send(next(frames), state["stamp"])
             camera.stamps.clear()
-            answered.wait(1 / 30)
+            with suppress(queue.Empty):
+                answered.get(timeout=0.008)
 
         ros.node.create_subscription(GestureStamped, "gesture", count, 10)
         separate_processes(ros)
@@ -111,14 +120,14 @@ def soak(data: Path) -> None:
                 )
                 print(due, "frames", end="\r", file=sys.stderr)
                 if due == 20_000:
-                    baseline = {name: usage(child)[1] for name, child in ros.children.items()}
+                    baseline = {name: own_megabytes(child) for name, child in ros.children.items()}
         print(
             f"{state['answers']} frames; all alive: "
             f"{all(c.poll() is None for c in ros.children.values())}"
         )
         print(
             "MB grown since frame 20,000:",
-            {n: round(usage(c)[1] - baseline[n], 1) for n, c in ros.children.items()},
+            {n: round(own_megabytes(c) - baseline[n], 1) for n, c in ros.children.items()},
         )
         print("slowest recovery in seconds:", recoveries)
 

@@ -16,13 +16,10 @@
       </userTransports>
       <useBuiltinTransports>false</useBuiltinTransports>
       <defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>
-      <!-- Processes that start together can miss each other, and would then wait 3 s. -->
+      <!-- A process that starts can miss our answer, and would then wait 3 s for the next. -->
       <builtin>
         <discovery_config>
-          <initialAnnouncements>
-            <count>20</count>
-            <period><sec>0</sec><nanosec>150000000</nanosec></period>
-          </initialAnnouncements>
+          <leaseAnnouncement><sec>0</sec><nanosec>400000000</nanosec></leaseAnnouncement>
         </discovery_config>
       </builtin>
     </rtps>
