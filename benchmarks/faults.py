@@ -72,7 +72,7 @@ def own_megabytes(child: Child) -> float:
 
 
 def soak(data: Path) -> None:
-    """Each answer brings the next frame, as does a wait of 8 ms. Restarts come early, so that growth can show."""
+    """An answer, or 8 ms, brings the next frame. Restarts come early, so that growth can show."""
     frames = itertools.cycle([depth[::2, ::2].copy() for depth in depth_frames(data)])
     with Harness() as ros:
         camera = ros.camera(intrinsics=kinect_like(320, 240))
