@@ -13,6 +13,7 @@ float32[] landmarks  # x, y, z of 21 points in MediaPipe's order; empty from a b
 float32[] palm       # Its steadied position; empty unless it is shown and readable.
 float32[] orientation  # x, y, z, w, as in PersonHand; likewise.
 float32 pinch -1.0     # As in PersonHand.
+bool curled            # As in PersonHand.
 
 # For the feature extractor. Each array may be empty.
 float32[] body_offset  # As in GestureStamped.

@@ -9,3 +9,4 @@ geometry_msgs/Pose pose  # The palm, in metres: x lies along the fingers, z out 
 bool estimated           # The palm's distance is a guess from the hand's size.
 bool has_orientation     # The hand is shown and can be read. Otherwise only the position is set.
 float32 pinch -1.0       # Metres between the tips of the thumb and the index; -1 where not known.
+bool curled              # The middle, ring and little fingers are seen to be folded into the palm.
