@@ -40,6 +40,9 @@ def table(
 
 def feature_comparison(data: Path) -> None:
     examples = examples_of(data / "ntu_kinect", "network")
+    for split in ("random", "subject"):
+        papers_own = "radial_fourier.phase=false centroid_fourier.phase=false"
+        table(examples, split, "radial_fourier centroid_fourier", "knn svm", papers_own)
     table(examples, "random", SEVEN, "knn naive_bayes mlp svm")
     table(
         examples,

@@ -55,11 +55,22 @@ def test_the_radial_signature_does_not_count_gaps():
 @pytest.mark.parametrize("feature", [signatures.radial_fourier, signatures.centroid_fourier])
 def test_fourier_features_find_a_flowers_petals_at_any_rotation(feature):
     upright, turned = (
-        feature(shape(np.hypot(X, Y) < 30 + 8 * np.cos(5 * (TURNS + by)))) for by in (0, 0.5)
+        feature(shape(np.hypot(X, Y) < 30 + 8 * np.cos(5 * (TURNS + by))), phase=False)
+        for by in (0, 0.5)
     )
     assert len(upright) == 20
     assert upright.argmax() + 1 == 5
     assert turned == pytest.approx(upright, abs=0.08 * upright.max())
+
+
+@pytest.mark.parametrize("feature", [signatures.radial_fourier, signatures.centroid_fourier])
+def test_fourier_features_see_where_a_finger_stands_but_not_which_hand_it_is_on(feature):
+    def with_finger(towards):
+        return feature(shape(np.hypot(X, Y) < 24 + 18 * np.cos((TURNS - towards) / 2) ** 40))
+
+    right, left, elsewhere = map(with_finger, (2.4, -2.4, 1.6))
+    assert len(right) == 20
+    assert np.linalg.norm(right - left) < 0.2 * np.linalg.norm(right - elsewhere)
 
 
 def test_lbp_matches_a_plain_count_and_ignores_rotation_and_gain():

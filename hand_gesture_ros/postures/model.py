@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +34,7 @@ class PostureModel:
         stored = ModelFile.load(path, "posture")
         with checking(path):
             steps = stored.steps
-            feature = steps["feature"]
+            feature = _with_settings_of_its_time(steps["feature"])
             if stored.format == 1:
                 feature = migrated_from_format_1(feature)
             features = FeatureStage(feature)
@@ -55,6 +55,14 @@ class PostureModel:
             "classifier": self.classifier,
         }
         ModelFile("posture", self.labels, steps).save(path)
+
+
+def _with_settings_of_its_time(feature: Step) -> Step:
+    """A file from before a setting existed was fitted to what the feature computed then."""
+    settings = dict(feature.settings)
+    for name in settings.keys() & {"radial_fourier", "centroid_fourier"}:
+        settings[name] = {"phase": False} | settings[name]
+    return replace(feature, settings=settings)
 
 
 def _blank_hand(embedding_size: int) -> Hand:

@@ -37,17 +37,28 @@ def centroid_distance(hand: Cutout, *, points: _Samples = 128) -> Array:
     return np.asarray(distances / distances.max())
 
 
-def radial_fourier(hand: Cutout, *, coefficients: _Coefficients = 20) -> Array:
-    """Fourier magnitudes of the radial signature, over the first."""
-    return _fourier(radial_signature(hand), coefficients)
+def radial_fourier(hand: Cutout, *, coefficients: _Coefficients = 20, phase: bool = True) -> Array:
+    """The radial signature's lowest harmonics. Without phase, the paper's magnitudes."""
+    return (_harmonics if phase else _magnitudes)(radial_signature(hand), coefficients)
 
 
-def centroid_fourier(hand: Cutout, *, coefficients: _Coefficients = 20) -> Array:
-    """Fourier magnitudes of the centroid distance, over the first."""
-    return _fourier(centroid_distance(hand), coefficients)
+def centroid_fourier(
+    hand: Cutout, *, coefficients: _Coefficients = 20, phase: bool = True
+) -> Array:
+    """The centroid distance's lowest harmonics. Without phase, the paper's magnitudes."""
+    return (_harmonics if phase else _magnitudes)(centroid_distance(hand), coefficients)
 
 
-def _fourier(signature: Array, coefficients: int) -> Array:
+def _harmonics(signature: Array, coefficients: int) -> Array:
+    """Two numbers for each. Magnitudes alone do not say how far from the wrist a finger stands."""
+    spectrum = np.fft.rfft(signature)
+    harmonics = spectrum[1:] / max(spectrum[0].real, 1e-9)
+    # The sine's sign tells only a left hand from a right one.
+    pairs = np.column_stack((harmonics.real, np.abs(harmonics.imag)))
+    return pairs.ravel()[:coefficients]
+
+
+def _magnitudes(signature: Array, coefficients: int) -> Array:
     magnitudes = np.abs(np.fft.rfft(signature))
     first = max(magnitudes[1], _LEAST_FIRST_HARMONIC * magnitudes[0], 1e-9)
     return np.asarray(magnitudes[1 : coefficients + 1] / first)
