@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from hand_gesture_ros.cli.training import Study, accuracy_table, described_only
+from hand_gesture_ros.cli.training import Study, accuracy_table, described_only, listed
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.errors import InputError
+from hand_gesture_ros.core.settings import Settings
 from hand_gesture_ros.evaluation import cross_validation
 from hand_gesture_ros.evaluation.cross_validation import Entry, Sample, describe_all, make_folds
+from hand_gesture_ros.evaluation.estimators import estimator_step
 from hand_gesture_ros.evaluation.report import check_report_path, write_report
 from hand_gesture_ros.io.files import atomic_write, check_output
 from hand_gesture_ros.io.model_file import Step
 from hand_gesture_ros.io.tables import write_table
 from hand_gesture_ros.learning.postures import Example
 from hand_gesture_ros.motions.model import MOTION_CLASSIFIERS, motion_classifier_step
-from hand_gesture_ros.postures.classifiers.registry import classifier_step
+from hand_gesture_ros.postures.classifiers.registry import CLASSIFIERS, classifier_step
 from hand_gesture_ros.postures.features.stage import FeatureStage
 
 _PAPERS_LEARNERS = ("knn", "naive_bayes", "mlp", "svm")
@@ -51,8 +53,8 @@ def compare(arguments: Namespace) -> None:
 
 def _compare_motions(study: Study, arguments: Namespace) -> tuple[list[Entry], int]:
     """The scores, and the number of folds."""
-    names = _listed(arguments.classifiers) or MOTION_CLASSIFIERS
-    classifiers = [motion_classifier_step(name, study.settings) for name in names]
+    names = listed(arguments.classifiers) or MOTION_CLASSIFIERS
+    classifiers = _steps(names, study, MOTION_CLASSIFIERS, motion_classifier_step)
     export = _vectors_file(arguments.export, "trajectory")
     clips = study.clips()
     folds = make_folds(clips, arguments.split, arguments.folds)
@@ -63,9 +65,9 @@ def _compare_motions(study: Study, arguments: Namespace) -> tuple[list[Entry], i
 
 
 def _compare_postures(study: Study, arguments: Namespace) -> tuple[list[Entry], int]:
-    features = study.features(_listed(arguments.features))
-    names = _listed(arguments.classifiers) or _PAPERS_LEARNERS
-    classifiers = [classifier_step(name, study.settings) for name in names]
+    features = study.features(listed(arguments.features))
+    names = listed(arguments.classifiers) or _PAPERS_LEARNERS
+    classifiers = _steps(names, study, CLASSIFIERS, classifier_step)
     exports = [_vectors_file(arguments.export, feature.name) for feature in features]
     examples = study.examples()
     folds = make_folds(examples, arguments.split, arguments.folds)
@@ -78,10 +80,18 @@ def _compare_postures(study: Study, arguments: Namespace) -> tuple[list[Entry], 
     return entries, len(set(folds))
 
 
-def _listed(words: list[str] | None) -> list[str]:
-    """Names separated by spaces or by commas, each once."""
-    names = ",".join(words or ()).split(",")
-    return list(dict.fromkeys(name for name in names if name))
+def _steps(
+    names: Iterable[str],
+    study: Study,
+    built_in: Collection[str],
+    step_of: Callable[[str, Settings], Step],
+) -> list[Step]:
+    return [
+        step_of(name, study.settings)
+        if name in built_in
+        else estimator_step(name, study.settings, built_in)
+        for name in names
+    ]
 
 
 def _check_outputs(scores: Path | None, report: Path | None) -> None:
@@ -96,7 +106,7 @@ def _check_outputs(scores: Path | None, report: Path | None) -> None:
 def _vectors_file(folder: Path | None, feature: str) -> Path | None:
     if folder is None:
         return None
-    path = folder / f"{feature}.csv"
+    path = folder / f"{feature.replace(':', '.')}.csv"
     header = ",".join((*_SAMPLE_COLUMNS, "v0"))
     check_output(path, "an earlier export of vectors", _starting_with(header))
     return path

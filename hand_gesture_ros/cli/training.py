@@ -33,7 +33,12 @@ from hand_gesture_ros.perception.stage import SegmentationStage
 from hand_gesture_ros.pipeline.models import checked_settings
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.postures.classifiers.registry import classifier_step
-from hand_gesture_ros.postures.features.registry import FEATURES, feature_step, parts_of
+from hand_gesture_ros.postures.features.registry import (
+    FEATURES,
+    data_read_by,
+    feature_step,
+    parts_of,
+)
 from hand_gesture_ros.postures.features.stage import Description, FeatureStage
 
 _FOLDS = 3
@@ -49,7 +54,7 @@ class Study:
     def __init__(self, arguments: Namespace) -> None:
         self.options = options = values_of(Options, arguments)
         self.settings = checked_settings(options)
-        asked = vars(arguments).get("features") or options.feature.split()
+        asked = listed(vars(arguments).get("features") or options.feature.split())
         by_default = arguments.command == "train"  # `compare` tries the crops' features by default.
         name, wanted = _method_for(options, self.settings, arguments.data[0], asked, by_default)
         self.color = wanted == Data.COLOR  # Features read colour crops.
@@ -69,9 +74,14 @@ class Study:
             for name, feature in FEATURES.items()
             if (feature.reads or Data.DEPTH | Data.COLOR) & given
         ]
-        for part in (part for name in names or () for part in parts_of(name)):
-            choose(dict.fromkeys(usable), part, "colour feature")
-        return [feature_step(name, self.settings) for name in names or usable]
+        steps = [feature_step(name, self.settings) for name in names or usable]
+        for name, part in (each for step in steps for each in parts_of(step).items()):
+            if name in FEATURES:
+                choose(dict.fromkeys(usable), name, "colour feature")
+            elif not (part.reads or Data.DEPTH | Data.COLOR) & given:
+                read = "landmarks" if part.reads else "a cutout"
+                raise InputError(f"{name} reads {read}, which this segmenter does not give here")
+        return steps
 
     def examples(self) -> list[Example]:
         examples = self._gatherer.examples(self._sources)
@@ -94,6 +104,12 @@ class Study:
         return clips
 
 
+def listed(words: list[str] | None) -> list[str]:
+    """Names separated by spaces or by commas, each once."""
+    names = ",".join(words or ()).split(",")
+    return list(dict.fromkeys(name for name in names if name))
+
+
 def _method_for(
     options: Options, settings: Settings, data: Path, features: Sequence[str], by_default: bool
 ) -> tuple[str, Data]:
@@ -104,7 +120,8 @@ def _method_for(
         name = options.segmenter or DEFAULT_BACKEND
         can = options.use_color and backend_named(name).color_modes
         unasked = by_default and not features and store.is_installed()
-        if can and (unasked or list(features) == ["landmarks"]):
+        read = {data_read_by(feature_step(feature, settings)) for feature in features}
+        if can and (unasked or read == {Data.LANDMARKS}):
             return name, Data.LANDMARKS
     name = options.segmenter or (
         DEFAULT_BACKEND if Data.DEPTH in available else DEFAULT_COLOR_BACKEND
@@ -205,8 +222,10 @@ def accuracy_table(entries: Sequence[Entry]) -> str:
     features = dict.fromkeys(entry.feature for entry in entries)
     classifiers = dict.fromkeys(entry.classifier for entry in entries)
     width = max(map(len, features)) + 2
-    lines = [" " * width + "".join(f"{name:>13}" for name in classifiers)]
+    columns = {name: max(len(name) + 2, 13) for name in classifiers}
+    lines = [" " * width + "".join(name.rjust(column) for name, column in columns.items())]
     for feature in features:
-        scores = (entry.score.accuracy for entry in entries if entry.feature == feature)
-        lines.append(f"{feature:{width}}" + "".join(f"{score:13.1%}" for score in scores))
+        row = [entry for entry in entries if entry.feature == feature]
+        cells = (f"{entry.score.accuracy:{columns[entry.classifier]}.1%}" for entry in row)
+        lines.append(f"{feature:{width}}" + "".join(cells))
     return "\n".join(lines)

@@ -15,15 +15,18 @@ from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.labels import NONE
 from hand_gesture_ros.core.progress import progress
 from hand_gesture_ros.drawing import path_picture, thumbnail
+from hand_gesture_ros.evaluation.estimators import Estimator
 from hand_gesture_ros.evaluation.scores import Mistake, Score
 from hand_gesture_ros.io.model_file import Step
 from hand_gesture_ros.learning.motions import Clip, fit_motions
 from hand_gesture_ros.learning.postures import Example, encoded_parts, fit_postures
-from hand_gesture_ros.postures.classifiers.registry import classify
+from hand_gesture_ros.motions.model import MOTION_CLASSIFIERS
+from hand_gesture_ros.postures.classifiers.registry import CLASSIFIERS, classify
 from hand_gesture_ros.postures.features.stage import Description, FeatureStage
 
 MOST_FOLDS = 10
 Guess = tuple[int, str, float, float]  # Sample, label, confidence, seconds.
+Guesser = Callable[[Array], tuple[str, float]]  # To a label and its confidence.
 Output = TypeVar("Output")
 
 
@@ -160,28 +163,53 @@ def posture_fold(
     features = FeatureStage(step).fitted(known, np.unique(answers, return_inverse=True)[1])
     by_classifier = []
     for classifier in classifiers:
-        model = fit_postures(Step(""), features, classifier, known, answers)
+        guess = _fitted_guesser(features, classifier, known, answers)
         guesses = [(int(i), NONE, 0.0, 0.0) for i in np.flatnonzero(held_out & ~usable)]
         for index in testing.tolist():
             began = time.perf_counter()
-            vector = np.hstack(encoded_parts(features, [descriptions[index]])).astype(np.float32)
-            chances = classify(model.classifier, vector)[0][0]
-            guesses.append(
-                (index, model.labels[chances.argmax()], chances.max(), time.perf_counter() - began)
-            )
+            vector = np.hstack(features.encode(descriptions[index])).astype(np.float32)
+            guesses.append((index, *guess(vector), time.perf_counter() - began))
         by_classifier.append(guesses)
     return by_classifier
 
 
+def _fitted_guesser(
+    features: FeatureStage, classifier: Step, known: list[Description], answers: list[str]
+) -> Guesser:
+    if classifier.name not in CLASSIFIERS:
+        vectors = np.hstack(encoded_parts(features, known)).astype(np.float32)
+        return Estimator(classifier, vectors, answers).guess
+    model = fit_postures(Step(""), features, classifier, known, answers)
+
+    def guess(vector: Array) -> tuple[str, float]:
+        chances = classify(model.classifier, vector[None])[0][0]
+        return model.labels[chances.argmax()], chances.max()
+
+    return guess
+
+
 def _motion_fold(classifier: Step, clips: Sequence[Clip], held_out: Array) -> list[Guess]:
-    model = fit_motions(classifier, [clips[i] for i in np.flatnonzero(~held_out)], spotting=False)
+    guess = _fitted_motion_guesser(classifier, [clips[i] for i in np.flatnonzero(~held_out)])
     guesses = []
     for index in np.flatnonzero(held_out).tolist():
         began = time.perf_counter()
         path = clips[index].trajectory()
-        label, confidence = (NONE, 0.0) if path is None else model.name_clip(path)
+        label, confidence = (NONE, 0.0) if path is None else guess(path)
         guesses.append((index, label, confidence, time.perf_counter() - began))
     return guesses
+
+
+def _fitted_motion_guesser(classifier: Step, clips: Sequence[Clip]) -> Guesser:
+    if classifier.name in MOTION_CLASSIFIERS:
+        return fit_motions(classifier, clips, spotting=False).name_clip
+    vectors = []
+    labels = []
+    for clip in clips:
+        if (path := clip.trajectory()) is not None:
+            vectors.append(path.ravel())
+            labels.append(clip.label)
+    estimator = Estimator(classifier, np.array(vectors), labels)
+    return lambda path: estimator.guess(path.ravel())
 
 
 def _score(

@@ -32,6 +32,7 @@ class Step:
     name: str
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: Arrays = field(default_factory=dict)
+    named: bool = True  # False where only a file has named it: no code is imported for that.
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class ModelFile:
         if header["format"] > FORMAT_VERSION:
             raise InputError(f"its format is {header['format']}: upgrade hand_gesture_ros")
         steps = {
-            role: Step(str(step["name"]), dict(step["settings"]))
+            role: Step(str(step["name"]), dict(step["settings"]), named=False)
             for role, step in header["steps"].items()
         }
         for name, array in arrays.items():

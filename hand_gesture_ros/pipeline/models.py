@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -21,6 +22,7 @@ from hand_gesture_ros.perception.backends import BACKENDS
 from hand_gesture_ros.perception.depth.bundle import installed_bundle
 from hand_gesture_ros.perception.depth.onnx_network import fingerprint
 from hand_gesture_ros.pipeline.options import Options
+from hand_gesture_ros.postures import own_methods
 from hand_gesture_ros.postures.classifiers.registry import CLASSIFIERS, classifier_step
 from hand_gesture_ros.postures.features.registry import FEATURES, feature_step, image
 from hand_gesture_ros.postures.features.stage import FeatureStage
@@ -38,20 +40,50 @@ Model = TypeVar("Model", PostureModel, MotionModel)
 
 
 def checked_settings(options: Options) -> Settings:
-    given = parse_settings(options.settings.split())
+    """Those of the user's own methods stay text, and are checked where the method is used."""
+    given = _parsed(options.settings.split())
     everything = {name: method for table in METHODS.values() for name, method in table.items()}
-    checked = complete({name: choose(everything, name, "method") for name in given}, given)
-    return {name: {key: checked[name][key] for key in values} for name, values in given.items()}
+    ours = [name for name in given if name in everything or not own_methods.exists(name)]
+    checked = complete({name: choose(everything, name, "method") for name in ours}, given)
+    return given | {name: {key: checked[name][key] for key in given[name]} for name in ours}
+
+
+def _parsed(words: list[str]) -> Settings:
+    """In `sklearn.svm:SVC.C=3`, the method's name has dots and capitals of its own."""
+    settings: Settings = {}
+    for word in words:
+        if own := re.fullmatch(r"([^=:]+:[^=.]+)\.([^=]+)=(.*)", word):
+            parsed = {own[1]: {own[2]: own[3]}}
+        else:
+            parsed = parse_settings([word])
+        for method, values in parsed.items():
+            settings.setdefault(method, {}).update(values)
+    return settings
 
 
 def fitted_feature(options: Options) -> FeatureStage:
     if options.model:
-        return FeatureStage(posture_model(options).feature)
+        return _models_feature(options)
     stage = FeatureStage(feature_step(options.feature or "learned", checked_settings(options)))
     if not stage.needs_fitting:
         return stage
     # Every process takes the codebook from this one cached model, so that their vectors agree.
-    return FeatureStage(_simulated_postures(stage, classifier_step("svm", {})).feature)
+    cached = _simulated_postures(stage, classifier_step("svm", {})).feature
+    return FeatureStage(replace(stage.step, arrays=cached.arrays))
+
+
+def _models_feature(options: Options) -> FeatureStage:
+    feature = posture_model(options).feature
+    named = options.feature == feature.name
+    if own_methods.is_reference(feature.name) and not named:
+        raise InputError(
+            f"{options.model} uses a feature whose code is run only if you name it. If you trust "
+            f"that code, give {feature.name!r} as the feature too"
+        )
+    with checking(Path(options.model)):
+        stage = FeatureStage(replace(feature, named=named))
+        stage.import_own_parts()
+    return stage
 
 
 def posture_model(options: Options) -> PostureModel:
@@ -111,7 +143,9 @@ def _simulated_postures(features: FeatureStage, classifier: Step) -> PostureMode
     def fit() -> PostureModel:
         return simulated_postures.fit_to_simulator(features, classifier)
 
-    recipe = (features.step.settings, classifier.settings, installed_bundle().hand_fingerprint)
+    edits = map(own_methods.edited_at, features.import_own_parts())
+    network = installed_bundle().hand_fingerprint
+    recipe = (features.step.settings, classifier.settings, network, *edits)
     return _cached(PostureModel, f"{features.step.name[:80]}.{classifier.name}", recipe, fit)
 
 

@@ -43,8 +43,10 @@ class PostureModel:
             choose(CLASSIFIERS, model.classifier.name, "classifier")
             arrays = model.classifier.arrays
             size = len(arrays["mean"] if "mean" in arrays else arrays["weights0"])
-            vector = features.vector_of(_blank_hand(size))
-            blank = np.zeros(size, np.float32) if features.reads_embedding else vector
+            # Opening a file runs none of the user's code.
+            vector = None if features.own_parts else features.vector_of(_blank_hand(size))
+            untried = features.own_parts or features.reads_embedding
+            blank = np.zeros(size, np.float32) if untried else vector
             classify(model.classifier, np.array([blank]))[0].reshape(len(model.labels))
         return model
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from hand_gesture_ros.core.arrays import Array
+from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.labels import POSTURES
 from hand_gesture_ros.core.settings import Settings, choose, complete
 from hand_gesture_ros.io.model_file import Arrays, Step
 from hand_gesture_ros.postures.classifiers import familiarity, neural, statistical
+from hand_gesture_ros.postures.own_methods import is_reference, registered
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ _FAMILIAR = 1.6  # Times the distance from a class's mean within which its sampl
 
 
 def classifier_step(name: str, given: Settings) -> Step:
+    if name not in CLASSIFIERS and (is_reference(name) or name in registered("classifier")):
+        raise InputError(
+            f"{name} works only in `compare`, as a model file holds no pickled estimator; "
+            f"choose from {', '.join(CLASSIFIERS)}"
+        )
     return Step(name, complete({name: choose(CLASSIFIERS, name, "classifier").fit}, given))
 
 

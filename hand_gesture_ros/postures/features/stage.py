@@ -17,7 +17,8 @@ from hand_gesture_ros.core.stamps import follows
 from hand_gesture_ros.io.model_file import Step
 from hand_gesture_ros.perception.interfaces import Data
 from hand_gesture_ros.postures.features.cutout import cut_out
-from hand_gesture_ros.postures.features.registry import data_read_by, feature_step, parts_of
+from hand_gesture_ros.postures.features.own import Function, OwnFeature
+from hand_gesture_ros.postures.features.registry import completed, data_read_by, parts_of
 from hand_gesture_ros.postures.features.stored_network import StoredNetwork, needed_network
 
 Description = list[Array]  # One array for each part of a combination.
@@ -26,13 +27,13 @@ _STEADY_MILLIMETRES = 12
 
 class FeatureStage:
     def __init__(self, step: Step) -> None:
-        given = {name: values for name, values in step.settings.items() if name != "learned"}
-        self.step = replace(feature_step(step.name, given), arrays=step.arrays)
+        self.step = completed(step)
         self._network: StoredNetwork | None = None
         if "learned" in step.settings:
-            self.step.settings["learned"] = step.settings["learned"]
             self._network = needed_network(step)
-        self._parts = parts_of(step.name)
+        self._parts = parts_of(self.step)
+        describers = [part.describe for part in self._parts.values()]
+        self.own_parts = [each for each in describers if isinstance(each, OwnFeature)]
         self._image = self.step.settings["image"]
         self._reads_cutout = any(not part.reads for part in self._parts.values())
         self.reads_embedding = Data.EMBEDDING in data_read_by(self.step)
@@ -53,6 +54,10 @@ class FeatureStage:
     @property
     def needs_fitting(self) -> bool:
         return any(part.fit for part in self._parts.values())
+
+    def import_own_parts(self) -> list[Function]:
+        """Raises now what the first hand would raise."""
+        return [part.function for part in self.own_parts]
 
     def extract_all(self, hands: Sequence[Hand], stamp: float | None) -> None:
         """Gives a vector to each hand of one frame from which a posture can be read."""
@@ -82,11 +87,9 @@ class FeatureStage:
             hand = replace(hand, embedding=self._network.embedding_of(hand))
         cutout = self._reads_cutout and cut_out(hand, self._image["color"], self._image["median"])
         description = []
-        for name, part in self._parts.items():
-            if part.reads:
-                array = part.describe(hand)
-            else:
-                array = part.describe(cutout, **self.step.settings[name]) if cutout else None
+        for part in self._parts.values():
+            read = hand if part.reads else cutout
+            array = part.describe(read) if read else None
             if array is None:
                 return None
             description.append(array)

@@ -23,6 +23,8 @@ from hand_gesture_ros.ros.support.stage_node import StageNode
 class FeatureExtractor(StageNode[FeatureStage]):
     def __init__(self, arguments: list[str] | None = None) -> None:
         super().__init__("feature_extractor", arguments)
+        if self.options.model:
+            feature_stage(self.options)  # So that a feature that cannot be had stops the start.
         self._output = Outlet(self, Features, "features")
         self.input = Inlet(self, Hands, "hands", self._on_hands)
 
@@ -34,11 +36,14 @@ class FeatureExtractor(StageNode[FeatureStage]):
         shown = [hand for hand in message.hands if hand.shown]
         try:
             hands = [hand_from_message(hand) for hand in shown]
-            if stage:
-                stage.extract_all(hands, seconds(message.header.stamp))
         except InputError as error:
             self.complain(str(error))
             return
+        try:
+            if stage:
+                stage.extract_all(hands, seconds(message.header.stamp))
+        except InputError as error:  # Hands without a vector are `unknown`, which stops a robot.
+            self.complain(str(error), failure=True)
         for sent, hand in zip(shown, hands, strict=True):
             if hand.vector is not None:
                 sent.vector = packed(hand.vector)
