@@ -49,11 +49,13 @@ def pointing_at(target: Array, person: Person, shape: Array, idle: Arm) -> ArmPa
     return (idle, arm) if is_left else (arm, idle)
 
 
-def signal_arms(name: str, shape: Array, rng: np.random.Generator | None = None) -> ArmPair:
+def signal_arms(
+    name: str, shape: Array, rng: np.random.Generator | None = None, slip: float = 0.07
+) -> ArmPair:
     """One of `SIGNALS`: neat, or with `rng` as loosely as people make it."""
     arms = []
     for upper, forearm, palm in _SIGNALS[name]:
-        slips = rng.normal(0, 0.07, (2, 3)) if rng else np.zeros((2, 3))
+        slips = rng.normal(0, slip, (2, 3)) if rng else np.zeros((2, 3))
         along = unit(forearm + slips[1])
         arms.append(Arm(unit(upper + slips[0]), along, hand_axes(along, palm), shape))
     if rng and rng.random() < 0.5:

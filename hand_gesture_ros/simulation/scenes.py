@@ -10,7 +10,7 @@ import numpy as np
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.camera import KINECT, Camera
 from hand_gesture_ros.core.hand import palm_centre
-from hand_gesture_ros.core.labels import POSTURES
+from hand_gesture_ros.core.labels import POSTURES, SIGNALS
 from hand_gesture_ros.simulation.arms import BADLY_HELD, moving_arm, resting_arm, showing_arm
 from hand_gesture_ros.simulation.everyday import (
     crossing_arm,
@@ -20,11 +20,12 @@ from hand_gesture_ros.simulation.everyday import (
     swinging_arm,
 )
 from hand_gesture_ros.simulation.geometry import UP, X, Y, Z, random_rotation, rotation, unit
+from hand_gesture_ros.simulation.held_poses import signal_arms
 from hand_gesture_ros.simulation.manner import USUAL, Manner
 from hand_gesture_ros.simulation.objects import Rng
 from hand_gesture_ros.simulation.office import cluttered_desk
 from hand_gesture_ros.simulation.person import MIRROR, Figure, Person
-from hand_gesture_ros.simulation.postures import OTHER_SHAPES
+from hand_gesture_ros.simulation.postures import OTHER_SHAPES, make_shape
 from hand_gesture_ros.simulation.render import render
 from hand_gesture_ros.simulation.room import chair, furniture, random_room, things_on_a_surface
 from hand_gesture_ros.simulation.sensor import Sensor
@@ -42,7 +43,7 @@ _IDLE_ARMS = {
     SQUARED: squared_arm,
     STRETCHED: stretched_arm,
 }
-SHAPES = (*POSTURES, *OTHER_SHAPES, *BADLY_HELD, *_IDLE_ARMS)
+SHAPES = (*POSTURES, *OTHER_SHAPES, *BADLY_HELD, *_IDLE_ARMS, *SIGNALS)
 KINECT_SENSOR = Sensor()
 
 
@@ -85,12 +86,16 @@ def person_scene(
     stance = stance @ rotation(X, rng.normal(3, 7))
     stance = stance @ rotation(Z, rng.normal(0, 4))
     sight = rotation(X, -math.degrees(math.asin(ray[1])) * rng.uniform(0.4, 1))
-    first, second = (
-        _IDLE_ARMS[name](person.hand, rng)
-        if name in _IDLE_ARMS
-        else showing_arm(name, person.hand, stance.T @ sight, rng, manner)
-        for name in (shape, other_shape)
-    )
+    if shape in SIGNALS:
+        fingers = make_shape(str(rng.choice(("five", "five", "relaxed", "fist"))), person.hand, rng)
+        first, second = signal_arms(shape, fingers, rng, slip=rng.uniform(0.05, 0.16))
+    else:
+        first, second = (
+            _IDLE_ARMS[name](person.hand, rng)
+            if name in _IDLE_ARMS
+            else showing_arm(name, person.hand, stance.T @ sight, rng, manner)
+            for name in (shape, other_shape)
+        )
     if shape == other_shape and rng.random() < 0.3:
         second = first
     if rng.random() < 0.5:
