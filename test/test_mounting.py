@@ -9,6 +9,7 @@ from simulated import empty_room, film, still
 from hand_gesture_ros.core.camera import KINECT, Camera
 from hand_gesture_ros.core.frame import Frame
 from hand_gesture_ros.core.roll import turned
+from hand_gesture_ros.perception.stage import SegmentationStage
 from hand_gesture_ros.perception.turning import turned_frame
 from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.simulation.performance import Actor, Studio
@@ -84,3 +85,28 @@ def test_a_lone_arm_never_makes_an_upright_camera_seem_turned_over():
     recognizer, rng = Recognizer(), np.random.default_rng(3)
     trials = [hand_trial(rng, "thumb_down", 0.6) for _ in range(30)]
     assert "thumb_up" not in [recognizer.process_frame(trial.frame).label for trial in trials]
+
+
+def with_only_an_arm(roll):
+    """Stills of a thumb down whose body and room are beyond the camera's range."""
+    rng = np.random.default_rng(3)
+    frames = [hand_trial(rng, "thumb_down", 0.35).frame for _ in range(12)]
+    near = [replace(frame, depth=frame.depth * (frame.depth < 480)) for frame in frames]
+    return [turned_frame(frame, roll) for frame in near]
+
+
+@pytest.mark.parametrize("roll", [90, 180])
+def test_a_known_up_tells_the_roll_where_only_an_arm_is_in_view(roll):
+    stage = SegmentationStage("network", {})
+    stage.known_up = turned(np.array([0.0, -1, 0]), roll)
+    hands = [hand for frame in with_only_an_arm(roll) for hand in stage.process(frame).hands]
+    readable = [hand for hand in hands if hand.shown and hand.readable]
+    assert len(readable) >= 8
+    assert {hand.roll for hand in readable} == {roll}
+
+
+def test_a_person_in_plain_view_overrules_a_mistaken_up():
+    stage = SegmentationStage("network", {})
+    stage.known_up = np.array([0.0, 1, 0])
+    hands = stage.process(Frame(still("thumb_down", distance=1.4), camera=KINECT)).hands
+    assert not any(hand.readable and hand.roll for hand in hands)

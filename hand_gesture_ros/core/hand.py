@@ -33,7 +33,8 @@ class Hand:
     position: Array
     landmarks: Array | None = None  # (21, 3)
     embedding: Array | None = None
-    color_chances: Array | None = None  # Of `POSTURES` and `unknown`, where colour has read it.
+    depth_chances: Array | None = None  # Of `POSTURES` and `unknown`, by the built-in classifier.
+    color_chances: Array | None = None  # Likewise, where colour has read it.
     presence: float = 1.0  # The probability that this is a hand.
     shown: bool = True  # Held up to be seen, rather than hanging or lying.
     readable: bool = True  # Near enough, and far enough inside the view, to read its fingers.

@@ -2,11 +2,15 @@
 
 A back end that can tell gives its `roll_chances` with each search. Frames are turned upright
 before it sees them, and what it finds is turned back into the camera's own optical frame.
+A known direction of up counts as strong evidence, which only a plain view can overrule.
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.frame import Frame
@@ -22,11 +26,17 @@ UNKNOWN_ROLL = "no posture is read, as it is not clear which way up the camera i
 # Probabilities that a frame is upright: to believe it as it came, to believe it once it has been
 # turned, which is far rarer, and to give either belief up.
 _SURE, _SURE_ONCE_TURNED, _REFUTED = 0.75, 0.92, 0.05
+# A mistake would swap a thumb down for a thumb up, so those two need more. No lone arm reaches the
+# second.
+_THUMBS_SURE, _THUMBS_SURE_ONCE_TURNED = 0.96, 0.99
+_KNOWN_UP_ODDS = 3000
+_LEAST_LEVEL = 0.5  # The part of up that lies in the image, below which a camera has no roll.
 _PLAUSIBLE = 0.3  # Enough where colour, too, sees a hand that is held upright.
 _WORTH_A_TURN = 0.5
 # Degrees: that the networks put up with, and within which a camera is taken to be square.
 _TOLERATED, _SQUARE = 20, 14
 _THUMBS = [POSTURES.index("thumb_up"), POSTURES.index("thumb_down")]
+_HINT_OF_A_THUMB = 0.1
 _MOST_TURNS = 2  # For one frame.
 _PATIENCE = 2  # Searches in a row that refute a known roll before another is tried.
 
@@ -37,7 +47,7 @@ class Mounting:
         self.roll = 0.0
         self._start_over()
 
-    def segment(self, segmenter: Segmenter, frame: Frame) -> Scene:
+    def segment(self, segmenter: Segmenter, frame: Frame, known_up: Array | None = None) -> Scene:
         if not follows(frame.stamp, self.upright.stamp):
             self._start_over()
         for turns in range(_MOST_TURNS + 1):
@@ -45,18 +55,20 @@ class Mounting:
             scene = segmenter.segment(self.upright)  # A repeated stamp makes it start over.
             if scene.roll_chances is None:
                 break
-            better = self._better_roll(scene.roll_chances)
+            chances = self._with_known_up(scene.roll_chances, known_up)
+            better = self._better_roll(chances)
             if better == self.roll or turns == _MOST_TURNS:
-                self._weigh(scene.roll_chances, somebody=bool(scene.hands or scene.people))
+                self._weigh(chances, somebody=bool(scene.hands or scene.people))
                 break
             self.roll = better
         if frame.stamp is None and self.roll and self._in_doubt:
             # The turn has proved nothing, and a still picture gets no other chance.
             self.roll, self.upright, self._may_be_upright = 0.0, frame, True
             scene = segmenter.segment(frame)
+        self._has_withheld = False
         scene.hands = [self._hand_as_mounted(hand, frame) for hand in scene.hands]
         scene.people = self.people_as_mounted(scene.people)
-        if self._in_doubt and scene.hands and not any(hand.readable for hand in scene.hands):
+        if self._has_withheld and not any(hand.readable for hand in scene.hands if hand.shown):
             scene.problem = UNKNOWN_ROLL
         return scene
 
@@ -81,8 +93,16 @@ class Mounting:
     def _start_over(self) -> None:
         self.roll = 0.0
         self._in_doubt: bool = False  # A back end that never says is taken as it comes.
-        self._may_be_upright = False
+        self._may_be_upright = self._has_withheld = False
+        self._doubts_thumbs: bool | None = None  # None until a back end has said.
         self._credit = 0  # Searches that may yet refute the roll.
+
+    def _with_known_up(self, chances: Array, up: Array | None) -> Array:
+        if up is None or math.hypot(up[0], up[1]) < _LEAST_LEVEL:
+            return chances
+        misses = difference(ROLLS, math.degrees(math.atan2(up[0], -up[1])) - self.roll)
+        odds = chances * (1 + _KNOWN_UP_ODDS * np.exp(-0.5 * (misses / _SQUARE) ** 2))
+        return np.asarray(odds / odds.sum())
 
     def _weigh(self, chances: Array, somebody: bool) -> None:
         """A room alone is never proof, and a view that is merely unclear changes nothing."""
@@ -92,6 +112,10 @@ class Mounting:
         elif upright < _REFUTED:
             self._credit = max(self._credit - 1, 0)
         self._in_doubt = self._credit < _PATIENCE
+        if upright > (_THUMBS_SURE_ONCE_TURNED if self.roll else _THUMBS_SURE) and somebody:
+            self._doubts_thumbs = False
+        elif self._in_doubt or self._doubts_thumbs is None:
+            self._doubts_thumbs = True
         self._may_be_upright = not self.roll and upright > _PLAUSIBLE
 
     def _better_roll(self, chances: Array) -> float:
@@ -113,13 +137,22 @@ class Mounting:
             hand = hand.turned(self.roll)
             if hand.landmarks is not None:  # The turned frame's blank corners are outside the view.
                 hand.readable &= frame.intrinsics().sees_all(hand.landmarks[2:])
-        if self._in_doubt and not (self._may_be_upright and _reads_alike_any_way_up(hand)):
+        if not self._can_be_read(hand):
+            self._has_withheld |= hand.shown
             hand.readable, hand.color_chances = False, None
         return hand
 
+    def _can_be_read(self, hand: Hand) -> bool:
+        if self._in_doubt and not (self._may_be_upright and _is_read_by_color_alone(hand)):
+            return False
+        return not (self._doubts_thumbs and _may_be_a_thumb(hand))
 
-def _reads_alike_any_way_up(hand: Hand) -> bool:
-    """Whether colour alone has read this far hand, and as anything but a thumb up or down."""
-    if hand.color_chances is None or hand.embedding is not None:
-        return False
-    return bool(hand.color_chances[_THUMBS].sum() < _REFUTED)
+
+def _is_read_by_color_alone(hand: Hand) -> bool:
+    return hand.color_chances is not None and hand.embedding is None
+
+
+def _may_be_a_thumb(hand: Hand) -> bool:
+    by_depth = None if _is_read_by_color_alone(hand) else hand.depth_chances
+    opinions = (chances for chances in (by_depth, hand.color_chances) if chances is not None)
+    return any(chances[_THUMBS].sum() > _HINT_OF_A_THUMB for chances in opinions)

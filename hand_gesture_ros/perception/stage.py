@@ -78,7 +78,7 @@ class SegmentationStage:
         if not follows(frame.stamp, self._frame.stamp):
             self._seen_up, self._offsets = UpEstimate(), {}
         frame = self._frame = self._prepared(frame)
-        scene = self._mounting.segment(self._segmenter, frame)
+        scene = self._mounting.segment(self._segmenter, frame, self.known_up)
         scene.up = self._up()
         self._hand_poses.process(scene.hands, frame.stamp)
         self._pointing.recall(scene)

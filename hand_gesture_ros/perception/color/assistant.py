@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -52,7 +51,6 @@ class AssistedTracker:
     def __init__(
         self,
         tracker: Tracker,
-        depth_chances: Callable[[Hand], Array],
         networks: ColorNetworks,
         thresholds: FusionThresholds,
     ) -> None:
@@ -60,7 +58,6 @@ class AssistedTracker:
         self._vouching = tracker.interpose(
             lambda detector, reader: Vouching(detector, reader, networks, thresholds)
         )
-        self._depth_chances = depth_chances
         self._networks = networks
         self._thresholds = thresholds
         self._watches: dict[int, _Watch] = {}  # By track id.
@@ -102,10 +99,10 @@ class AssistedTracker:
         self._watches = {key: w for key, w in self._watches.items() if now - w.seen < _MEMORY}
         wanted = []
         for hand in scene.hands:
-            if hand.shown:
+            if hand.shown and hand.depth_chances is not None:
                 if hand.track_id not in self._watches:
                     self._watches[hand.track_id] = _Watch(now, now, now, hand.position)
-                by_depth = self._depth_chances(hand)
+                by_depth = hand.depth_chances * hand.presence
                 if self._is_wanted(hand, by_depth, now):
                     wanted.append((hand, by_depth))
         scene.color_problem = self._failure

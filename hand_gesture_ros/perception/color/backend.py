@@ -7,8 +7,6 @@ from hand_gesture_ros.perception.color.bundle import color_bundle
 from hand_gesture_ros.perception.color.reader import ColorNetworks
 from hand_gesture_ros.perception.color.tracker import ColorTracker
 from hand_gesture_ros.perception.depth.backend import network_backend
-from hand_gesture_ros.perception.depth.bundle import installed_bundle
-from hand_gesture_ros.perception.depth.posture_head import PostureHead
 from hand_gesture_ros.perception.interfaces import Data, Mode, Segmenter
 
 
@@ -17,5 +15,4 @@ def color_backend(mode: Mode) -> Segmenter:
     networks = ColorNetworks(bundle)
     if Data.DEPTH not in mode.needs:
         return ColorTracker(networks)
-    head = PostureHead(installed_bundle())
-    return AssistedTracker(network_backend(mode), head.chances, networks, bundle.fusion)
+    return AssistedTracker(network_backend(mode), networks, bundle.fusion)

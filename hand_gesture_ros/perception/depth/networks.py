@@ -168,6 +168,7 @@ class HandNetwork:
             position,
             landmarks,
             output[HandOutput.EMBEDDING],
+            self._head.chances_of(output[HandOutput.EMBEDDING]),
             presence=probability(present) if z > NEAREST / 2 else 0.0,
             shown=probability(shown) > thresholds.becomes_shown,
             readable=resolved and camera.sees_all(landmarks[2:]),
@@ -188,17 +189,18 @@ class HandNetwork:
 
         The network's errors in these views differ, so together they are right more often.
         """
-        assert hand.embedding is not None
+        assert hand.embedding is not None and hand.depth_chances is not None
         own, mirrored = [hand.embedding], []
         least, most = self._thresholds.doubtful
         for window in (HAND_WINDOW, CLOSER_HAND_WINDOW) if is_still else (HAND_WINDOW,):
-            if not least < self._head.chances_of(hand.embedding)[:-1].max() < most:
+            if not least < hand.depth_chances[:-1].max() < most:
                 return
             crop = window.nearness(depth, camera, hand.position)
             mirrored.append(self._network(cv2.flip(crop, 1)[None])[HandOutput.EMBEDDING])
             if is_still:  # In a stream, the first look was centred on the hand already.
                 own.append(self._network(crop[None])[HandOutput.EMBEDDING])
             hand.embedding = self._head.pooled(np.mean(own, axis=0), np.mean(mirrored, axis=0))
+            hand.depth_chances = self._head.chances_of(hand.embedding)
 
 
 class ArmsNetwork:

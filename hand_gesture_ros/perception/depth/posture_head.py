@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from hand_gesture_ros.core.arrays import Array
-from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.io.model_file import Arrays, ModelFile
 from hand_gesture_ros.perception.depth.bundle import Bundle
 
@@ -24,12 +23,8 @@ class PostureHead:
     def _inverse(self) -> Array:
         return np.linalg.pinv(self._arrays["weights0"], rcond=1e-4)
 
-    def chances(self, hand: Hand) -> Array:
-        """Of `POSTURES` and `unknown`."""
-        assert hand.embedding is not None
-        return self.chances_of(hand.embedding) * hand.presence
-
     def chances_of(self, embedding: Array) -> Array:
+        """Of `POSTURES` and `unknown`."""
         logits = embedding @ self._arrays["weights0"] + self._arrays["bias0"]
         odds = np.exp(logits - logits.max())
         return np.asarray(odds / odds.sum())

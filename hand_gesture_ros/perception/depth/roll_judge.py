@@ -12,8 +12,9 @@ from hand_gesture_ros.core.roll import NEAR_ROLLS, ROLLS
 from hand_gesture_ros.perception.depth.bundle import RollThresholds
 
 _QUARTER = len(ROLLS) // 4
-_DOUBT_OF_AN_ARM = 0.13
-_PERIOD = 0.5  # Seconds between closer looks at a stream, as each costs three more searches.
+_DOUBT_OF_AN_ARM = 0.02
+# Seconds between closer looks at a stream, as each costs three more searches.
+_PERIOD, _SETTLED_PERIOD = 0.5, 3.0
 
 
 class RollJudge:
@@ -21,16 +22,24 @@ class RollJudge:
         self._votes_for = votes_for
         self._thresholds = thresholds
         self._looked = -math.inf
+        self._was_upright = False  # Clearly so, when there was last a verdict.
 
     def chances(self, channels: Array, votes: Array, stamp: float | None) -> Array:
         """An unclear frame is also judged in its other three quarter turns, or not at all."""
         chances = _chances(_logits(votes))
-        if (NEAR_ROLLS @ chances).max() > self._thresholds.clear:
-            return chances
-        if stamp is not None:
-            if 0 < stamp - self._looked < _PERIOD:
+        if (NEAR_ROLLS @ chances).max() <= self._thresholds.clear:
+            if stamp is not None and self._can_wait(chances, stamp):
                 return np.full(len(ROLLS), 1 / len(ROLLS))
-            self._looked = stamp
+            self._looked = -math.inf if stamp is None else stamp
+            chances = self._from_four_sides(channels, votes)
+        self._was_upright = stamp is not None and NEAR_ROLLS[0] @ chances > self._thresholds.clear
+        return chances
+
+    def _can_wait(self, chances: Array, stamp: float) -> bool:
+        as_before = self._was_upright and NEAR_ROLLS[0] @ chances > 0.5
+        return 0 < stamp - self._looked < (_SETTLED_PERIOD if as_before else _PERIOD)
+
+    def _from_four_sides(self, channels: Array, votes: Array) -> Array:
         logits = _logits(votes)
         for turns in (1, 2, 3):  # Each is anticlockwise, and so lessens the roll.
             turned = np.ascontiguousarray(np.rot90(channels, turns, axes=(1, 2)))
@@ -40,12 +49,12 @@ class RollJudge:
 
 
 def without_a_trunk(chances: Array) -> Array:
-    """Never near certain: a lone arm with its thumb down is one with its thumb up, turned over."""
+    """Never certain: a lone arm with its thumb down is one with its thumb up, turned over."""
     return (1 - _DOUBT_OF_AN_ARM) * chances + _DOUBT_OF_AN_ARM / len(chances)
 
 
 def _logits(votes: Array) -> Array:
-    return np.asarray(votes.reshape(len(votes), -1).mean(axis=1))
+    return np.asarray(votes.sum(axis=(1, 2)) / votes[0].size)
 
 
 def _chances(logits: Array) -> Array:
