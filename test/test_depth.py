@@ -85,3 +85,16 @@ def test_joints_outside_the_view_are_untracked():
     viewpoint = Viewpoint(height=actor.at_chest_height().height + 0.17)
     joints = Recognizer(motions=True).process(Studio(actor).frame(0, viewpoint).depth).joints
     assert set(joints) == {"head", "left_shoulder", "right_shoulder"}
+
+
+def test_a_still_hand_is_read_less_often_and_a_changed_finger_at_once():
+    recognizer = Recognizer()
+    held = [recognizer.process(still("two"), n / 30) for n in range(12)]
+    assert held[-1].label == "two"
+    shown = [hand for result in held for hand in result.hands if hand.active]
+    assert 4 <= len({id(hand.landmarks) for hand in shown}) <= 7
+    for frames in (3, 4, 5):  # Whichever frame of the three the change falls on.
+        recognizer.reset()
+        for n in range(frames):
+            recognizer.process(still("two"), n / 30)
+        assert recognizer.process(still("three"), frames / 30).frame_label == "three"

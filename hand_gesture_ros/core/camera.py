@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -86,6 +87,7 @@ KINECT = Camera.centred(640, 480, 585.0)
 KINECT_COLOR = Camera.centred(640, 480, 525.0)
 
 
+@lru_cache(maxsize=8)
 def kinect_like(width: int, height: int) -> Camera:
     """The Kinect's field of view along the longer side, for a frame of unknown intrinsics."""
     return Camera.centred(width, height, KINECT.fx * max(width, height) / KINECT.width)

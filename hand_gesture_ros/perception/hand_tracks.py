@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from copy import copy
 
 import numpy as np
 
@@ -16,8 +16,7 @@ from hand_gesture_ros.core.scene import MOST_PEOPLE
 from hand_gesture_ros.perception.interfaces import NEAREST, HandReader, Palm, Reading
 
 MOST_HANDS = 2 * MOST_PEOPLE
-# Seconds between looks at a lowered hand: of one idle person, and otherwise.
-_IDLE_LOOK, _BUSY_LOOK = 0.09, 0.19
+_LOWERED_LOOK = 0.19  # Seconds between looks at a lowered hand.
 _BYSTANDER_LOOK = 0.06  # Between looks at a shown hand that keeps still and is not the active one.
 _STILL = 0.3  # Metres a second.
 _GRACE = 0.35  # Seconds for which a lost hand keeps its id.
@@ -81,9 +80,10 @@ class Track:
             side = Side.RIGHT if self._rightness > 0 else Side.LEFT
         plainly_shown = min(self.reading.shown, 5) + min(self.palm.shown, 5)
         prominence = plainly_shown + 4 * self.palm.heat * self.hand.presence
-        return replace(
-            self.hand, side=side, track_id=self.id, operator_id=self.person, prominence=prominence
-        )
+        hand = copy(self.hand)
+        hand.side, hand.prominence = side, prominence
+        hand.track_id, hand.operator_id = self.id, self.person
+        return hand
 
 
 class HandTracks:
@@ -101,10 +101,9 @@ class HandTracks:
     def follow(self, frame: Frame, now: float, active: int = 0) -> bool:
         """Moves the tracks on to this frame, and says whether a shown hand was lost."""
         lost = False
-        period = _BUSY_LOOK if self.any_shown() or len(self.tracks) > 2 else _IDLE_LOOK
         for track in self.tracks:
             watched = now - track.last_shown < _GRACE
-            if not (watched or (track.visible and now - track.seen > period)):
+            if not (watched or (track.visible and now - track.seen > _LOWERED_LOOK)):
                 continue
             if (
                 active not in (0, track.id)
@@ -137,6 +136,7 @@ class HandTracks:
         for palm in palms:
             if known := _track_at(self.tracks, palm.position):
                 known.confirm(palm, now)
+                self._look_if_raised(known, frame, now)
             elif reading := self._read_new_hand(palm, frame, now):
                 if resumed := self._lost_near(palm, now):
                     resumed.update(reading, now)
@@ -146,6 +146,13 @@ class HandTracks:
         # Newcomers make way first: a tracked hand never loses its place to one.
         self.tracks.sort(key=lambda track: now - track.last_shown > _GRACE)
         del self.tracks[MOST_HANDS:]
+
+    def _look_if_raised(self, track: Track, frame: Frame, now: float) -> None:
+        """A lowered hand does not wait for its turn once a search sees it shown."""
+        if track.palm.shown > 0 and not track.hand.shown and track.seen < now:
+            reading = self._reader.read(frame, track.palm.position)
+            if reading.present:
+                track.update(reading, now)
 
     def _read_new_hand(self, palm: Palm, frame: Frame, now: float) -> Reading | None:
         if palm.faint and self.any_readable():

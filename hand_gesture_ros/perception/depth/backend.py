@@ -6,6 +6,7 @@ from hand_gesture_ros.core.frame import Frame
 from hand_gesture_ros.core.scene import Scene
 from hand_gesture_ros.perception.depth.bundle import Bundle, installed_bundle
 from hand_gesture_ros.perception.depth.networks import ArmsNetwork, BodyNetwork, HandNetwork
+from hand_gesture_ros.perception.depth.repeats import RepeatingReader
 from hand_gesture_ros.perception.depth.search_schedule import DepthSchedule
 from hand_gesture_ros.perception.interfaces import Mode
 from hand_gesture_ros.perception.tracker import Tracker
@@ -16,7 +17,8 @@ class DepthTracker(Tracker):
 
     def __init__(self, bundle: Bundle) -> None:
         self._body = BodyNetwork(bundle)
-        super().__init__(self._body, HandNetwork(bundle), ArmsNetwork(bundle), DepthSchedule)
+        hands = RepeatingReader(HandNetwork(bundle))
+        super().__init__(self._body, hands, ArmsNetwork(bundle), DepthSchedule)
 
     def segment(self, frame: Frame) -> Scene:
         self._body.roll_chances = None
