@@ -17,7 +17,7 @@ _APART = 0.6  # For which the arms must leave a signal before it counts again.
 _LOWERING = 0.3  # After a signal, a stroke that begins within this is only the way back.
 # Lengths are in arm lengths, from the middle of the shoulders.
 _HAND = 0.3
-_WAIST, _RIBS, _CHEST, _ABOVE_HEAD = -0.55, -0.28, -0.24, 0.42
+_HIPS, _RIBS, _CHEST, _ABOVE_HEAD = -0.7, -0.28, -0.24, 0.42
 _MOST_DRIFT = 0.22  # Of a wrist that is held, and does not wave.
 _LEAST_CONFIDENCE = 0.5
 
@@ -86,15 +86,16 @@ class TwoArmSpotter:
 
 
 def _raised_forearms(skeleton: Skeleton, up: Array) -> list[Forearm]:
-    """The left and the right; none unless both are tracked, and above the waist."""
+    """The left and the right; none unless both are tracked, and one is above the ribs."""
     points = skeleton.points
     heights = (points @ up).tolist()
     joints = points.tolist()
     length = sum(math.dist(joints[n], joints[n + 1]) for n in (0, 1, 3, 4)) / 2
-    lowest = (heights[0] + heights[3]) / 2 + _WAIST * length
-    if not (
-        heights[2] > lowest < heights[5] and math.dist(joints[0], joints[3]) > 0.2 * length > 0
-    ):
+    if not math.dist(joints[0], joints[3]) > 0.2 * length > 0:
+        return []
+    shoulders = (heights[0] + heights[3]) / 2
+    lower, higher = sorted((heights[wrist] - shoulders) / length for wrist in (2, 5))
+    if lower < _HIPS or higher < _RIBS:
         return []
     arms = []
     for elbow, inwards in ((1, 1), (4, -1)):
@@ -128,10 +129,17 @@ def _make_an_x(left: Forearm, right: Forearm) -> bool:
     both_high = min(left.y, right.y) > _RIBS  # Not so where one forearm props up the other.
     if slanted and steep and both_high and _overlap(left, right) > 0.02:
         return _are_tangled(left, right)
-    # A tracker may let the forearm that is behind sink, while the one in front is plain to see.
     front, behind = (left, right) if left.y > right.y else (right, left)
+    return _hides(front, behind)
+
+
+def _hides(front: Forearm, behind: Forearm) -> bool:
+    """Half of an X: a tracker lets the forearm behind sink, or leaves it on its way forwards."""
     reaches_over = 33 < front.slant < 80 and front.x > 0 and front.y > -0.16
-    return reaches_over and behind.y < front.y - 0.1 and _overlap(left, right) > 0.2 < behind.length
+    has_sunk = behind.length > 0.2
+    is_left_out = front.x > 0.3 and behind.forward > front.forward
+    is_under = behind.y < front.y - 0.1 and _overlap(front, behind) > 0.2
+    return reaches_over and is_under and (has_sunk or is_left_out)
 
 
 def _are_tangled(left: Forearm, right: Forearm) -> bool:
