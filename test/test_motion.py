@@ -8,9 +8,12 @@ from hand_gesture_ros.core.labels import NONE, Side, mirrored
 from hand_gesture_ros.core.skeleton import RIGHT_WRIST, Skeleton
 from hand_gesture_ros.learning.motions import clips_of, fit_motions
 from hand_gesture_ros.motions import dtw, fhnn
+from hand_gesture_ros.motions.body_track import BodyTrack
 from hand_gesture_ros.motions.model import MOTION_CLASSIFIERS, MotionModel, motion_classifier_step
 from hand_gesture_ros.motions.smoothing import SkeletonSmoother
 from hand_gesture_ros.motions.stage import MotionStage
+from hand_gesture_ros.motions.summary import summary
+from hand_gesture_ros.motions.trajectory import both_arms
 from hand_gesture_ros.pipeline.models import motion_model
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.simulation.geometry import Y, rotation
@@ -187,3 +190,18 @@ def test_a_trained_model_spots_each_repetition_once(name, tmp_path):
     for kind in kinds:
         recording = invented(kind, rng, repetitions=3)
         assert labels(recording.stamps, recording.points, model) == [kind] * 3
+
+
+def test_a_summary_is_the_same_for_either_arm_and_tells_which_way_a_circle_turns():
+    def summary_of(label, swap_arms=False):
+        stamps, wrist = performed(label)
+        points = joints_for(wrist)
+        if swap_arms:
+            points = np.roll(points, 3, axis=1) * (-1, 1, 1)
+        body = BodyTrack()
+        poses = [body.pose(Skeleton.of(p), t).channels for t, p in zip(stamps, points, strict=True)]
+        return summary(both_arms(stamps, np.array(poses))[None])[0]
+
+    clockwise = summary_of("circle_cw")
+    assert summary_of("circle_cw", swap_arms=True) == pytest.approx(clockwise, abs=1e-3)
+    assert np.abs(summary_of("circle_ccw") - clockwise).max() > 1

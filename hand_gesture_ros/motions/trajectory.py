@@ -11,7 +11,7 @@ POINTS = 40
 ONE_ARM_CHANNELS, BOTH_ARMS_CHANNELS = 5, CHANNELS + 6
 _CENTRAL_DIFFERENCE = np.gradient(np.eye(POINTS, dtype=np.float32), axis=0)
 _STEPS = np.linspace(0, 1, POINTS)
-_TREMOR = 0.02  # Arm lengths.
+_TREMOR, _SHOULDER_SPAN = 0.02, 0.65  # Arm lengths.
 _LOW = -0.6  # Arm lengths: below this a wrist is only on its way up or down.
 
 
@@ -62,6 +62,21 @@ def both_arms(stamps: Array, poses: Array) -> Array:
     rates = _CENTRAL_DIFFERENCE @ path[:, CHANNELS:]
     path[:, CHANNELS:-1] = np.sqrt(np.abs(rates[:, :-1]) / np.maximum(rates[:, -1:], 1e-4)) / 2
     return path[:, :-1]
+
+
+def arm_parts(trajectories: Array) -> tuple[Array, Array, Array]:
+    """The wrists, the elbows and the wrists' speeds, each as (samples, POINTS, arms, 3)."""
+    wrists, elbows, speeds = (
+        trajectories[..., first : first + 6].reshape(-1, POINTS, 2, 3)
+        for first in (0, BOTH_WRISTS.stop, CHANNELS)
+    )
+    return wrists, elbows, speeds
+
+
+def wrists_apart(wrists: Array) -> Array:
+    """The distance between the two wrists that `arm_parts` gives, in arm lengths."""
+    between = wrists[:, :, 0] - wrists[:, :, 1] * (-1, 1, 1) + (_SHOULDER_SPAN, 0, 0)
+    return np.asarray(np.linalg.norm(between, axis=2))
 
 
 def wrist_paths(trajectories: Array) -> Array:
