@@ -4,18 +4,16 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from paths import CONFIG
+from teleoperator import BASE, load
 
-from hand_gesture_ros.control.config import load_config
 from hand_gesture_ros.control.controller import Controller, Reason, State
 from hand_gesture_ros.control.sightings import Sighting, Surroundings
-from hand_gesture_ros.core.labels import MOTIONS, NONE, POSTURES
+from hand_gesture_ros.core.labels import NONE
 from hand_gesture_ros.core.scene import Scene
 from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.simulation.performance import Actor, Studio, Viewpoint
 from hand_gesture_ros.simulation.room import random_room
 
-KINDS = dict.fromkeys(POSTURES, "posture") | dict.fromkeys(MOTIONS, "motion")
 RATE = 15
 HAND_ABOVE_CHEST, HAND_BEFORE_CHEST = 0.08, 0.4  # Metres.
 
@@ -35,7 +33,7 @@ class Step:
 def drive(studio, seconds, viewpoint_at):
     """What the base preset commands on each frame."""
     recognizer = Recognizer(motions=True)
-    controller = Controller(load_config(CONFIG / "teleop_base.yaml", KINDS))
+    controller = Controller(load(BASE))
     steps = []
     for now in np.arange(0, seconds - 0.01, 1 / RATE).tolist():
         result = recognizer.process_frame(studio.frame(now, viewpoint_at(now)))

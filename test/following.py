@@ -1,16 +1,13 @@
 """A simulated arm under the follow preset, led by a simulated person before a simulated camera."""
 
 import math
-import tempfile
 from collections import deque
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from driving import KINDS
 from paths import CONFIG
+from teleoperator import load
 
-from hand_gesture_ros.control.config import load_config
 from hand_gesture_ros.control.controller import Controller
 from hand_gesture_ros.control.follower import Placement
 from hand_gesture_ros.control.sightings import Sighting, Surroundings
@@ -36,12 +33,6 @@ FOLLOW = (
 )
 HOME = np.array((0.5, 0, 0.4))
 TO_FRAME = np.array([[0, 0, 1], [-1, 0, 0], [0, -1, 0]])
-
-
-def config_of(text=FOLLOW):
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "follow.yaml").write_text(text)
-        return load_config(path, KINDS)
 
 
 class Arm:
@@ -127,7 +118,7 @@ class FollowTrial:
 def follow_trial(seed, rate=15):
     leader, arm = Leader(seed), Arm(rate)
     studio = Studio(leader, seed=seed)
-    recognizer, controller = Recognizer(), Controller(config_of())
+    recognizer, controller = Recognizer(), Controller(load(FOLLOW))
     misses, actions, reasons, first = [], [], set(), None
     for now in np.arange(0, leader.seconds, 1 / rate).tolist():
         result = recognizer.process_frame(studio.frame(now, leader.viewpoint))

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 import pytest
-from following import FOLLOW, HOME, TO_FRAME, Arm, config_of, degrees_apart, follow_trial
+from following import FOLLOW, HOME, TO_FRAME, Arm, degrees_apart, follow_trial
 from geometry_msgs.msg import PoseStamped, TransformStamped, TwistStamped, Vector3
 from hand_gesture_ros.msg import People, Person, PersonHand
 from hypothesis import given, settings
@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from live import repeating, wait_for
 from puppet import engaged
 from std_msgs.msg import Bool
+from teleoperator import load
 
 from hand_gesture_ros.control.controller import Controller, Reason, State
 from hand_gesture_ros.control.sightings import Sighting, Surroundings
@@ -28,7 +29,7 @@ class Session:
     """An engaged operator with an exact hand. Its movements are given in the arm's frame."""
 
     def __init__(self, text=FOLLOW, position=HOME):
-        self.controller, self.arm = Controller(config_of(text)), Arm(position=position)
+        self.controller, self.arm = Controller(load(text)), Arm(position=position)
         self.now, self.actions, self.path = 0.0, [], []
         self.place, self.turn = np.array((1.0, 0, 0)), np.eye(3)
         self.show("thumb_up", 0.5)
@@ -138,7 +139,7 @@ def test_the_clutch_slips_when_the_arm_is_halted_or_the_hand_is_put_down():
 )
 def test_a_slip_in_the_file_is_named(old, new, cause):
     with pytest.raises(InputError, match=cause):
-        config_of(FOLLOW.replace(old, new))
+        load(FOLLOW.replace(old, new))
 
 
 @pytest.mark.parametrize("by_tf", [False, True], ids=["tool_topic", "tool"])
