@@ -8,7 +8,7 @@ import numpy as np
 from paths import CONFIG
 from teleoperator import load
 
-from hand_gesture_ros.control.controller import Controller
+from hand_gesture_ros.control.controller import Controller, State
 from hand_gesture_ros.control.follower import Placement
 from hand_gesture_ros.control.sightings import Sighting, Surroundings
 from hand_gesture_ros.core.hand import palm_centre
@@ -58,13 +58,16 @@ def degrees_apart(a, b):
 
 
 # Each: the second at which it is reached, the shape, the shift to the right and up, and the turn.
-_ROUTE = (
+TAKING_HOLD = (
     (0.0, "thumb_up", 0, 0, 0),
     (0.7, "thumb_up", 0, 0, 0),
     (1.0, "fist", 0, 0, 0),
     (1.9, "fist", 0, 0, 0),
     (2.1, "l_shape", 0, 0, 0),
     (2.7, "l_shape", 0, 0, 0),
+)
+SQUARE_AND_TURN = (
+    *TAKING_HOLD,
     (4.7, "l_shape", 0.2, 0, 0),
     (6.7, "l_shape", 0.2, 0.2, 0),
     (8.7, "l_shape", 0, 0.2, 0),
@@ -76,20 +79,20 @@ _LED_FROM = 2.6
 
 
 class Leader:
-    """Engages, closes the clutch, opens the pinch, draws a 20 cm square and turns the hand."""
+    """A person whose right hand goes along a route."""
 
-    seconds = _ROUTE[-1][0]
-
-    def __init__(self, seed):
+    def __init__(self, seed, route):
+        self._route = route
+        self.seconds = route[-1][0]
         rng = np.random.default_rng(seed)
         self._person = Person(rng)
-        names = ("thumb_up", "fist", "l_shape", "relaxed")
+        names = ("thumb_up", "fist", "l_shape", "relaxed", "ok")
         self._shapes = {name: make_shape(name, self._person.hand, rng, neat=True) for name in names}
         self.viewpoint = Viewpoint(height=self._person.chest_height)
 
     def figure(self, time):
-        index = max(n for n, stop in enumerate(_ROUTE[:-1]) if stop[0] <= time)
-        start, end = _ROUTE[index : index + 2]
+        index = max(n for n, stop in enumerate(self._route[:-1]) if stop[0] <= time)
+        start, end = self._route[index : index + 2]
         share = 0.5 - 0.5 * math.cos(math.pi * (time - start[0]) / (end[0] - start[0]))
         right, up, turn = np.array(start[2:]) * (1 - share) + np.array(end[2:]) * share
         shape = self._shapes[start[1]] * (1 - share) + self._shapes[end[1]] * share
@@ -110,16 +113,19 @@ class Leader:
 
 @dataclass
 class FollowTrial:
-    misses: np.ndarray  # For each frame of the square and the turn: metres and degrees.
+    misses: np.ndarray  # For each frame after taking hold: metres and degrees.
     actions: list[str]
     reasons: set
+    labels: set
+    state: State  # At the end.
 
 
-def follow_trial(seed, rate=15):
-    leader, arm = Leader(seed), Arm(rate)
+def follow_trial(seed, rate=15, route=SQUARE_AND_TURN):
+    leader, arm = Leader(seed, route), Arm(rate)
     studio = Studio(leader, seed=seed)
     recognizer, controller = Recognizer(), Controller(load(FOLLOW))
-    misses, actions, reasons, first = [], [], set(), None
+    misses, actions, first = [], [], None
+    reasons, labels = set(), set()
     for now in np.arange(0, leader.seconds, 1 / rate).tolist():
         result = recognizer.process_frame(studio.frame(now, leader.viewpoint))
         scene = Scene(result.hands, result.people)
@@ -137,8 +143,9 @@ def follow_trial(seed, rate=15):
             tool = arm.placement
             misses.append((math.dist(tool.position, place), degrees_apart(tool.rotation, turn)))
             reasons.add(controller.reason)
+            labels.add(result.label)
         arm.advance(controller.command(now))
-    return FollowTrial(np.array(misses), actions, reasons)
+    return FollowTrial(np.array(misses), actions, reasons, labels, controller.state)
 
 
 def _true_palm(hand):

@@ -2,10 +2,11 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from following import FOLLOW, HOME, TO_FRAME, Arm, degrees_apart, follow_trial
+from following import FOLLOW, HOME, TAKING_HOLD, TO_FRAME, Arm, degrees_apart, follow_trial
 from geometry_msgs.msg import PoseStamped, TransformStamped, TwistStamped, Vector3
 from hand_gesture_ros.msg import People, Person, PersonHand
 from hypothesis import given, settings
@@ -42,7 +43,9 @@ class Session:
             self.turn = turn_by(np.radians(turn) / frames) @ self.turn
             orientation = quaternion_of(TO_FRAME.T @ self.turn)
             hand = Hand(TO_FRAME.T @ self.place, orientation=orientation, pinch=pinch, track_id=1)
+            hand.curled = faults.get("curled", True)
             seen = Sighting(label, 0.9 * (label != "unknown"), self.now, 0.02, track_id=1)
+            seen = replace(seen, likeliest=faults.get("likeliest", ("fist", 0.3)))
             self.controller.tool = faults.get("tool", self.arm.placement)
             self.actions += [a.gesture for a in self.controller.see_posture(seen, self.now)]
             around = Surroundings(self.now, faults.get("labels", ()), hand=faults.get("hand", hand))
@@ -61,6 +64,18 @@ def test_from_depth_the_tool_follows_a_square_and_a_turn_and_the_pinch_opens_the
     metres, degrees = np.percentile(trial.misses, 75, axis=0)
     assert metres < 0.02 and degrees < 10
     assert trial.actions == ["unpinch"] and trial.reasons == {Reason.MOVING}
+
+
+def test_from_depth_a_slow_pinch_keeps_control_and_a_hand_that_relaxes_loses_it():
+    pinching = follow_trial(
+        26, route=(*TAKING_HOLD, (5, "fist", 0.1, 0, 0), (5.5, "fist", 0.1, 0, 0))
+    )
+    assert "unknown" in pinching.labels and pinching.reasons == {Reason.MOVING}
+    assert pinching.actions == ["unpinch", "pinch"]
+    relaxing = follow_trial(
+        26, route=(*TAKING_HOLD, (3, "relaxed", 0, 0, 0), (4, "relaxed", 0.1, 0, 0))
+    )
+    assert relaxing.state == State.DISENGAGED and relaxing.misses[-1, 0] > 0.08
 
 
 @pytest.mark.parametrize("axis", np.eye(3).tolist())
@@ -118,6 +133,48 @@ def test_every_fault_stops_the_tool_within_two_frames_and_leaves_the_gripper(lab
     assert session.controller.state == State.DISENGAGED
 
 
+DOUBTS = {
+    "the fingers unfold": {"curled": False},
+    "the hand cannot be read": {"hand": Hand(np.ones(3), track_id=1)},
+    "only another hand can be read": {"hand": Hand(np.ones(3), pinch=0, curled=True, track_id=2)},
+}
+
+
+@pytest.mark.parametrize("doubt", DOUBTS)
+def test_an_unknown_shape_that_is_no_pinch_brakes_the_tool_and_then_ends_control(doubt):
+    session = Session().clutched().show("fist", 1, (0, 0.1, 0))
+    session.show("unknown", 0.2, (0, 0.02, 0), pinch=OPEN, **DOUBTS[doubt])
+    assert not session.command.any() and session.controller.reason == Reason.UNKNOWN_POSTURE
+    session.show("unknown", 0.5, pinch=OPEN, **DOUBTS[doubt]).show("unknown", 1).show("fist", 1)
+    assert session.command is None and session.actions == []
+
+
+def test_curled_fingers_do_not_outweigh_a_frame_that_looks_like_a_stop():
+    session = Session().clutched().show("fist", 1, (0, 0.1, 0))
+    session.show("unknown", 1 / 30, likeliest=("five", 0.5))
+    assert session.controller.state == State.STOPPING
+
+
+@pytest.mark.parametrize("grip", [{"pinch": OPEN}, {"pinch": CLOSED, "curled": False}])
+def test_a_pinch_with_no_name_leads_for_as_long_as_it_lasts(grip):
+    session = Session().clutched().show("unknown", 3, (0, 0.1, 0), **grip).show("fist", 1)
+    assert session.arm.placement.position == pytest.approx(HOME + (0, 0.1, 0), abs=0.002)
+
+
+@pytest.mark.parametrize(("seconds", "made_up"), [(0.1, 0.03), (0.4, 0)])
+def test_the_tool_makes_up_for_a_blink_but_not_for_a_longer_doubt(seconds, made_up):
+    session = Session().clutched().show("unknown", 1 / 30, pinch=OPEN, curled=False)
+    session.show("unknown", seconds, (0, 0.03, 0), pinch=OPEN, curled=False)
+    session.show("l_shape", 2, pinch=OPEN)
+    assert session.arm.placement.position[1] == pytest.approx(made_up, abs=0.002)
+    assert session.controller.state == State.ENGAGED and session.actions == ["unpinch"]
+
+
+def test_a_palm_that_seems_to_flip_turns_no_tool():
+    session = Session().clutched().show("fist", 0.2).show("fist", 1 / 30, turn=(0, 25, 0))
+    assert degrees_apart(session.show("fist", 1).arm.placement.rotation, np.eye(3)) < 0.01
+
+
 def test_the_clutch_slips_when_the_arm_is_halted_or_the_hand_is_put_down():
     halted = Session().clutched().show("fist", 1.5, (0, 0.2, 0), halted=True).show("fist", 2)
     assert math.dist(halted.arm.placement.position, HOME) < 0.001
@@ -167,8 +224,15 @@ def test_the_node_sends_servo_six_axes_and_acts_on_the_pinch(ros, tmp_path, by_t
     with repeating(send), engaged(ros) as puppet:
         puppet.label = "fist"
         time.sleep(1)
-        hand.pose = pose(np.array((0, -0.01, 0)), quaternion_of(turn_by(np.array((0, 0, 0.2)))))
+        hand.pose = pose(np.array((0, -0.01, 0)), quaternion_of(turn_by(np.array((0, 0, 0.18)))))
         hand.pinch = CLOSED
         wait_for(lambda: grips and twists[-1].twist.angular.x > 0.5)
         twist = twists[-1].twist
+        hand.curled = True
+        hand.pinch = OPEN
+        puppet.label = "unknown"
+        time.sleep(0.6)
+        assert puppet.states[-1].reason == "moving"
+        hand.curled = False
+        wait_for(lambda: puppet.states[-1].reason == "unknown posture")
     assert twist.linear.z > 0.02 and abs(twist.angular.z) + abs(twist.linear.x) < 1e-6

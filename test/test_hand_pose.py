@@ -71,3 +71,4 @@ def test_a_shown_hand_has_a_pose_and_a_hanging_one_has_none(posture, least, most
     fingers, _, palm = matrix_of(hand.orientation).T
     assert fingers[1] < -0.9 and palm[2] < -0.9
     assert least < hand.pinch < most
+    assert hand.curled == (posture == "l_shape")

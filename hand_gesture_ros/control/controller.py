@@ -13,10 +13,11 @@ import numpy as np
 from hand_gesture_ros.control.config import FOLLOW_AXES, Action, Config
 from hand_gesture_ros.control.follower import Follower, Placement
 from hand_gesture_ros.control.joystick import Grip
-from hand_gesture_ros.control.pinch import PinchSwitch
+from hand_gesture_ros.control.pinch import PinchSwitch, is_pinch_grip
 from hand_gesture_ros.control.sightings import Sighting, Surroundings
 from hand_gesture_ros.control.velocity import ZERO, Ramp
 from hand_gesture_ros.core.arrays import Array
+from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.core.labels import NONE, UNKNOWN, Side
 from hand_gesture_ros.core.skeleton import body_offset
 
@@ -24,7 +25,7 @@ ZEROS_FOR = 0.5  # Seconds from a stop until control is given up.
 _ACTION_HOLD = 0.3  # Seconds: a posture passed through on the way to another triggers nothing.
 _MOTION_SLACK = 0.1  # Seconds after the last posture within which a motion may begin.
 _LESSON_LASTS = 1.5  # Seconds from the latest word that a lesson is going on.
-# What a hand with three fingers curled reads as, while its thumb and index finger move.
+# What a hand reads as, while its thumb and index finger move.
 _PINCHING = (UNKNOWN, "fist", "l_shape", "one", "ok")
 _TWIST_ORDER = [("x", "y", "z", "roll", "pitch", "yaw").index(axis) for axis in FOLLOW_AXES]
 
@@ -178,7 +179,7 @@ class Controller:
     def stop(self, reason: Reason, now: float) -> None:
         if reason in _GENTLE:
             self._brake()
-            self._open_clutch()
+            self._pinch.interrupt()
         else:
             self._target = self._zero
             self._ramp.halt(now)
@@ -206,6 +207,7 @@ class Controller:
         if lapsed and not self.commanded.any():
             self.state = State.DISENGAGED
             self._held_since = None
+            self._open_clutch()
 
     def _try_to_engage(self, seen: Sighting, held: float, now: float) -> None:
         if seen.label != self._config.engage:
@@ -227,7 +229,7 @@ class Controller:
         holding = self._held_since is not None
         # A brief stop posture is over before the steadied label shows it.
         glimpsed_stop = last and self._looks_like_stop(last) and self._looks_like_stop(seen)
-        may_pinch = self._is_leading and seen.label in _PINCHING
+        pinches = self._is_pinching(seen)
         faults = {
             Reason.LESSON: self._heard < self._lesson_until,
             Reason.STOP_POSTURE: seen.label in config.stop or glimpsed_stop,
@@ -237,10 +239,23 @@ class Controller:
             Reason.SILENCE: holding and gap is not None and gap > 2 * config.timeout,
             Reason.LOST_HAND: seen.label == NONE,
             Reason.OTHER_HAND: self.in_control and self.owner and seen.owner != self.owner.owner,
-            Reason.UNKNOWN_POSTURE: seen.label == UNKNOWN and not may_pinch,
-            Reason.LOW_CONFIDENCE: not (seen.confidence >= config.least_confidence or may_pinch),
+            Reason.UNKNOWN_POSTURE: seen.label == UNKNOWN and not pinches,
+            Reason.LOW_CONFIDENCE: not (seen.confidence >= config.least_confidence or pinches),
         }
         return next((reason for reason, applies in faults.items() if applies), None)
+
+    def _is_pinching(self, seen: Sighting) -> bool:
+        """A pinch passes through shapes with no name. Its fingers vouch for it then, or nothing."""
+        if not (self._is_leading and seen.label in _PINCHING) or self._looks_like_stop(seen):
+            return False
+        hand = self._own_hand(seen)
+        return bool(hand and is_pinch_grip(hand))
+
+    def _own_hand(self, seen: Sighting) -> Hand | None:
+        around = self._surroundings
+        is_fresh = abs(seen.stamp - around.stamp) <= self._config.timeout
+        is_same = around.hand and around.hand.track_id == seen.track_id
+        return around.hand if is_fresh and is_same else None
 
     def _looks_like_stop(self, seen: Sighting) -> bool:
         label, probability = seen.likeliest
@@ -266,12 +281,7 @@ class Controller:
         follow, follower = self._config.follow, self._follower
         assert follow and follower
         around = self._surroundings
-        is_fresh = abs(seen.stamp - around.stamp) <= self._config.timeout
-        hand = (
-            around.hand
-            if is_fresh and around.hand and around.hand.track_id == seen.track_id
-            else None
-        )
+        hand = self._own_hand(seen)
         placement = Placement.of_palm(hand) if hand else None
         if not (hand and placement and self.tool):
             self._open_clutch()

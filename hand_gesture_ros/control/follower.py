@@ -20,6 +20,8 @@ _SPEED_MEMORY, _FILTER_LAG, _MOST_FORESIGHT = 0.06, 0.03, 0.12  # Seconds.
 _STILL_FOR, _STILL_WITHIN = 0.3, 0.015  # Seconds and metres, before the clutch closes.
 # The clutch slips when the tool is so far behind, or the hand so fast that it is being put down.
 _MOST_LAG, _MOST_TWIST, _FASTEST_HAND = 0.1, math.radians(45), 0.6
+_FASTEST_TURN = math.radians(400)  # A second. A palm that seems to turn faster has been misread.
+_LONGEST_BLINK = 0.21  # Seconds. What the hand did during a longer doubt is not made up for.
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Follower:
     def let_go(self) -> None:
         self._start: tuple[Placement, Placement] | None = None  # The hand's, and the tool's.
         self._resting: tuple[float, Array] | None = None  # Since when, and where.
-        self._last: tuple[float, Array, Placement] | None = None  # A stamp, the hand, the goal.
+        self._last: tuple[float, Placement, Placement] | None = None  # A stamp, the hand, the goal.
         self._goal_velocity = np.zeros(6)
 
     def twist(self, hand: Placement, tool: Placement, stamp: float, age: float) -> Array | None:
@@ -68,10 +70,13 @@ class Follower:
         if self._start is None:
             self._start = (hand, tool) if self._is_still(hand.position, stamp) else None
             return None
+        if self._last and stamp - self._last[0] > _LONGEST_BLINK:
+            self.let_go()
+            self._start = hand, tool
         goal = self._goal(hand, *self._start)
         error = _difference(tool, goal)
         is_behind = math.hypot(*error[:3]) > _MOST_LAG or math.hypot(*error[3:]) > _MOST_TWIST
-        if is_behind or self._hand_speed(hand, stamp) > _FASTEST_HAND:
+        if is_behind or self._has_leapt(hand, stamp):
             self.let_go()
             return None
         self._note(goal, hand, stamp)
@@ -93,11 +98,12 @@ class Follower:
         place = np.clip(place, np.minimum(low, began), np.maximum(high, began))
         return Placement(place, hand.rotation @ first_hand.rotation.T @ first_tool.rotation)
 
-    def _hand_speed(self, hand: Placement, stamp: float) -> float:
+    def _has_leapt(self, hand: Placement, stamp: float) -> bool:
         if self._last is None or stamp <= self._last[0]:
-            return 0.0
-        then, place, _ = self._last
-        return math.dist(hand.position, place) / (stamp - then)
+            return False
+        then, before, _ = self._last
+        rates = _difference(before, hand) / (stamp - then)
+        return math.hypot(*rates[:3]) > _FASTEST_HAND or math.hypot(*rates[3:]) > _FASTEST_TURN
 
     def _note(self, goal: Placement, hand: Placement, stamp: float) -> None:
         if self._last:
@@ -106,7 +112,7 @@ class Follower:
                 return
             change = _difference(earlier, goal) / step - self._goal_velocity
             self._goal_velocity = self._goal_velocity + change * step / (step + _SPEED_MEMORY)
-        self._last = stamp, hand.position, goal
+        self._last = stamp, hand, goal
 
     def _is_still(self, place: Array, stamp: float) -> bool:
         if self._resting is None or math.dist(place, self._resting[1]) > _STILL_WITHIN:

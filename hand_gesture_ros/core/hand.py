@@ -46,10 +46,11 @@ class Hand:
     tilt: float = 0.0  # Radians clockwise in the image, for a hand without landmarks.
     roll: float = 0.0  # The camera's. The patches and the embedding are upright whatever it is.
     body_offset: Array | None = None  # Right, up and forward from the shoulders, a frame ago.
-    # The next three are steadied, and set only for a hand that is shown and readable.
+    # The next four are steadied, and set only for a hand that is shown and readable.
     palm: Array | None = None  # Its position.
     orientation: Array | None = None  # x, y, z, w: x lies along the fingers, z out of the palm.
     pinch: float | None = None  # Metres between the tips of the thumb and the index finger.
+    curled: bool = False  # The middle, ring and little fingers are folded into the palm.
     side: Side = Side.UNKNOWN
     track_id: int = 0
     operator_id: int = 0  # The id of the person whose hand it is.

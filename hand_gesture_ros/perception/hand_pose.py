@@ -19,7 +19,10 @@ from hand_gesture_ros.core.hand import (
 from hand_gesture_ros.core.labels import Side
 from hand_gesture_ros.core.stamps import follows
 
-_LITTLE_KNUCKLE, _FINGERTIPS = 17, (4, 12, 16, 20)
+_RING_KNUCKLE, _LITTLE_KNUCKLE = 13, 17
+_FINGERTIPS = (4, 12, 16, 20)
+# A fingertip's distance from the wrist, over its knuckle's: under 1 in a fist, 2 when straight.
+_CURLED = 1.4
 _SPEED_MEMORY = 0.11  # Seconds.
 _LONGEST_BLINK = 0.2  # Seconds without a reading that a filter outlasts.
 
@@ -68,7 +71,7 @@ class HandPoses:
         self._tracks: dict[int, _Track] = {}
 
     def process(self, hands: Sequence[Hand], stamp: float | None) -> None:
-        """Sets `palm`, `orientation` and `pinch` of each hand that is shown and can be read."""
+        """Sets `palm`, `orientation`, `pinch` and `curled` of each shown hand that can be read."""
         self._tracks = {
             key: track
             for key, track in self._tracks.items()
@@ -87,6 +90,7 @@ class HandPoses:
             hand.palm = np.array(track.palm.value)
             hand.orientation = np.array(_unit(track.orientation.value))
             (hand.pinch,) = track.pinch.value
+            hand.curled = _are_three_curled(points)
 
 
 def palm_orientation(landmarks: Array, side: Side) -> Array:
@@ -123,6 +127,14 @@ def _is_right(hand: Hand, points: list[Vector]) -> bool:
 
 def _pinch(points: list[Vector]) -> Vector:
     return [math.dist(points[THUMB_TIP], points[INDEX_TIP])]
+
+
+def _are_three_curled(points: list[Vector]) -> bool:
+    wrist = points[WRIST]
+    return all(
+        math.dist(wrist, points[knuckle + 3]) < _CURLED * math.dist(wrist, points[knuckle])
+        for knuckle in (MIDDLE_KNUCKLE, _RING_KNUCKLE, _LITTLE_KNUCKLE)
+    )
 
 
 def _from_to(start: Vector, end: Vector) -> Vector:

@@ -42,6 +42,7 @@ _SCALARS = (
     "shown",
     "readable",
     "estimated",
+    "curled",
     "presence",
     "tilt",
     "roll",

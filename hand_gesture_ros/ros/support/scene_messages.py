@@ -79,6 +79,7 @@ def _hand(message: msg.PersonHand, owner: int) -> Hand:
         estimated=message.estimated,
         orientation=np.array((turn.x, turn.y, turn.z, turn.w)) if message.has_orientation else None,
         pinch=message.pinch if message.pinch >= 0 else None,
+        curled=message.curled,
         side=_side(message.hand),
         track_id=message.track_id,
         operator_id=owner,
@@ -155,4 +156,5 @@ def _labelled(hand: Hand) -> msg.PersonHand:
         estimated=hand.estimated,
         has_orientation=turn is not None,
         pinch=-1.0 if hand.pinch is None else hand.pinch,
+        curled=hand.curled,
     )
