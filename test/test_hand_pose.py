@@ -53,6 +53,15 @@ def test_a_held_hand_is_steadied():
         assert jitters[0] < 0.5 * jitters[1]
 
 
+@pytest.mark.parametrize(("frames", "is_believed"), [(3, False), (8, True)])
+def test_a_leap_of_the_orientation_is_believed_only_if_it_lasts(frames, is_believed):
+    poses, leap = HandPoses(), Rotation.from_euler("x", 50, degrees=True)
+    readings = [SHAPE] * 10 + [leap.apply(SHAPE)] * frames + [SHAPE] * 10
+    turns = [posed(poses, each, n / 30).orientation for n, each in enumerate(readings)]
+    furthest = max(degrees_apart(turn, Rotation.from_quat(turns[0])) for turn in turns)
+    assert furthest > 45 if is_believed else furthest < 0.1
+
+
 def test_a_moving_hand_lags_by_under_60_ms_through_a_whole_turn():
     poses = HandPoses()
     for time in np.arange(0, 4.5, 1 / 30).tolist():

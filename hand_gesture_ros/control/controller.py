@@ -105,7 +105,7 @@ class Controller:
         return self.state in (State.ENGAGED, State.STOPPING)
 
     @property
-    def _is_leading(self) -> bool:
+    def is_leading(self) -> bool:
         return bool(self._follower and self._follower.holds)
 
     def see_posture(self, seen: Sighting, now: float) -> list[Action]:
@@ -120,7 +120,7 @@ class Controller:
         unchanged = last and (last.label, last.owner) == (seen.label, seen.owner)
         if self._held_since is None or not unchanged:
             self._held_since = seen.stamp
-            if not self._is_leading:
+            if not self.is_leading:
                 self._brake()
         held = seen.stamp - self._held_since
         if not self.in_control:
@@ -130,8 +130,8 @@ class Controller:
         self.state = State.ENGAGED
         self._in_control_until = seen.stamp
         follow = self._config.follow
-        if follow and (seen.label == follow.grab or (self._is_leading and seen.label in _PINCHING)):
-            return self._lead(seen)
+        if follow and (seen.label == follow.grab or (self.is_leading and seen.label in _PINCHING)):
+            return self._gripper_actions(seen, self._lead(seen))
         self._steer(seen)
         if held < _ACTION_HOLD - 1e-3 or seen.label == self._settled_on:
             return []
@@ -143,6 +143,10 @@ class Controller:
         self._surroundings = surroundings
         if any(label in self._config.stop for label in surroundings.labels):
             self.stop(Reason.STOP_POSTURE, now)
+        last = self._last
+        is_same_frame = last and last.stamp == surroundings.stamp
+        if last and is_same_frame and self.is_leading and self.state == State.ENGAGED:
+            self._lead(last)  # The hand's pose comes just after its posture.
 
     def see_anyones_motion(self, label: str, now: float) -> None:
         if label in self._config.stop:
@@ -246,7 +250,7 @@ class Controller:
 
     def _is_pinching(self, seen: Sighting) -> bool:
         """A pinch passes through shapes with no name. Its fingers vouch for it then, or nothing."""
-        if not (self._is_leading and seen.label in _PINCHING) or self._looks_like_stop(seen):
+        if not (self.is_leading and seen.label in _PINCHING) or self._looks_like_stop(seen):
             return False
         hand = self._own_hand(seen)
         return bool(hand and is_pinch_grip(hand))
@@ -276,28 +280,31 @@ class Controller:
             self._follower.let_go()
         self._pinch.forget()
 
-    def _lead(self, seen: Sighting) -> list[Action]:
-        """Steers the tool after the hand. Returns the pinch's action, if it has just changed."""
-        follow, follower = self._config.follow, self._follower
-        assert follow and follower
-        around = self._surroundings
+    def _lead(self, seen: Sighting) -> Hand | None:
+        """Steers the tool after the hand, and returns that hand if the clutch is closed on it."""
+        assert self._follower
         hand = self._own_hand(seen)
         placement = Placement.of_palm(hand) if hand else None
-        if not (hand and placement and self.tool):
-            self._open_clutch()
+        if not (placement and self.tool):
             self._hold_still(Reason.NO_HAND_POSE if self.tool else Reason.NO_TOOL)
-            return []
-        age = seen.age + seen.stamp - around.stamp
-        twist = follower.twist(placement, self.tool, around.stamp, age)
+            self._open_clutch()
+            return None
+        stamp = self._surroundings.stamp
+        twist = self._follower.twist(placement, self.tool, stamp, seen.age + seen.stamp - stamp)
         if twist is None:
-            self._pinch.forget()
             self._hold_still(Reason.CLUTCH_OPEN)
-            return []
+            self._pinch.forget()
+            return None
         self._aim(twist[_TWIST_ORDER])
-        if hand.pinch is None:
+        return hand
+
+    def _gripper_actions(self, seen: Sighting, hand: Hand | None) -> list[Action]:
+        """The pinch's action, if it has just changed."""
+        follow = self._config.follow
+        if not (follow and hand) or hand.pinch is None:
             return []
         is_leaving = seen.likeliest[0] in (self._config.engage, *self._config.stop)
-        closed = self._pinch.see(hand.pinch, around.stamp, may_open=not is_leaving)
+        closed = self._pinch.see(hand.pinch, self._surroundings.stamp, may_open=not is_leaving)
         action = {True: follow.pinch, False: follow.unpinch, None: None}[closed]
         return [action] if action else []
 

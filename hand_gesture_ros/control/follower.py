@@ -14,9 +14,9 @@ from hand_gesture_ros.core.rotations import matrix_of, vector_of
 
 # Each second the tool makes up this many times its error. With up to 0.12 s from a command to the
 # news of its effect, the box's gain cannot overshoot.
-_GAIN, _BOX_GAIN = 4.0, 3.0
+_GAIN, _BOX_GAIN = 5.0, 3.0
 _BOX_MARGIN = 0.005  # Metres.
-_SPEED_MEMORY, _FILTER_LAG, _MOST_FORESIGHT = 0.06, 0.03, 0.12  # Seconds.
+_SPEED_MEMORY, _FILTER_LAG, _MOST_FORESIGHT = 0.04, 0.025, 0.12  # Seconds.
 _STILL_FOR, _STILL_WITHIN = 0.3, 0.015  # Seconds and metres, before the clutch closes.
 # The clutch slips when the tool is so far behind, or the hand so fast that it is being put down.
 _MOST_LAG, _MOST_TWIST, _FASTEST_HAND = 0.1, math.radians(45), 0.6

@@ -24,6 +24,9 @@ _FINGERTIPS = (4, 12, 16, 20)
 # A fingertip's distance from the wrist, over its knuckle's: under 1 in a fist, 2 when straight.
 _CURLED = 1.4
 _SPEED_MEMORY = 0.11  # Seconds.
+# A fist looks much alike from several sides, so a reading may leap. It is believed if it lasts.
+_FASTEST_TURN = math.radians(540)  # A second.
+_LONGEST_MISREADING = 0.11  # Seconds.
 _LONGEST_BLINK = 0.2  # Seconds without a reading that a filter outlasts.
 
 Vector = Sequence[float]  # Plain floats: on three or four numbers, NumPy takes five times as long.
@@ -33,24 +36,25 @@ class _Filter:
     """Casiez's One Euro filter. Its cutoff, in hertz, has doubled at the speed `brisk`."""
 
     def __init__(self, value: Vector, resting_cutoff: float, brisk: float) -> None:
-        self.value = self._raw = value
+        self.value = self.raw = value
         self._resting_cutoff = resting_cutoff
         self._brisk = brisk
         self._velocity: Vector = [0.0] * len(value)
 
     def follow(self, raw: Vector, step: float) -> None:
-        velocity = [(now - then) / step for now, then in zip(raw, self._raw, strict=True)]
+        velocity = [(now - then) / step for now, then in zip(raw, self.raw, strict=True)]
         self._velocity = _blend(self._velocity, velocity, step / (step + _SPEED_MEMORY))
         cutoff = self._resting_cutoff * (1 + (math.hypot(*self._velocity) / self._brisk) ** 2)
         self.value = _blend(self.value, raw, step / (step + 1 / (2 * math.pi * cutoff)))
-        self._raw = raw
+        self.raw = raw
 
 
 class _Track:
     def __init__(self, hand: Hand, points: list[Vector], stamp: float | None) -> None:
         self.stamp = stamp
+        self._turned = stamp or 0.0  # When a reading of the orientation was last believed.
         self.is_right = _is_right(hand, points)
-        self.palm = _Filter(hand.position.tolist(), 1.5, brisk=0.05)
+        self.palm = _Filter(hand.position.tolist(), 2.5, brisk=0.05)
         # A quaternion moves at half the speed of its turn.
         self.orientation = _Filter(_orientation(points, self.is_right), 0.7, math.radians(35) / 2)
         self.pinch = _Filter(_pinch(points), 1.5, brisk=0.06)
@@ -62,7 +66,11 @@ class _Track:
         if _dot(turn, self.orientation.value) < 0:  # Both signs mean one turn.
             turn = [-part for part in turn]
         self.palm.follow(hand.position.tolist(), step)
-        self.orientation.follow(turn, step)
+        since_turned = stamp - self._turned
+        is_possible = _dot(turn, self.orientation.raw) > math.cos(_FASTEST_TURN * step / 2)
+        if is_possible or since_turned > _LONGEST_MISREADING:
+            self.orientation.follow(turn, since_turned)
+            self._turned = stamp
         self.pinch.follow(_pinch(points), step)
 
 

@@ -104,7 +104,7 @@ class Teleop(BaseNode):
     def _on_people(self, message: People) -> None:
         surroundings = Surroundings.of(_scene(message), seconds(message.header.stamp))
         self._controller.see_surroundings(surroundings, time.monotonic())
-        if self._is_slowing():
+        if self._is_slowing() or self._controller.is_leading:
             self._command()
 
     def _on_motion(self, message: GestureStamped) -> None:
