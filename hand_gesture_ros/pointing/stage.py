@@ -22,6 +22,8 @@ _OWN_HAND = 0.2  # Metres from a wrist to its palm, at most.
 _BENT_BACK = math.cos(math.radians(58))  # A hand so far out of line shows its palm.
 _LONGEST_REPEAT = 0.1  # Seconds for which a bystander keeps one skeleton.
 _FLOOR_PERIOD = 0.4  # Seconds between looks for the floor.
+_CAST_PERIOD = 0.09  # Seconds for which a ray that keeps its aim keeps its target.
+_SAME_AIM = math.cos(math.radians(0.5))
 _FINGER_UNCERTAINTY = math.radians(12)
 _ANSWERS = ("thumb_up", "thumb_down")  # People hold these out at arm's length too.
 
@@ -32,6 +34,8 @@ class _Followed:
     skeleton: Skeleton | None = None  # The last one judged.
     stamp: float = 0.0
     pointing: Pointing | None = None
+    cast: Pointing | None = None  # The last ray that was followed through the image.
+    cast_at: float = 0.0
 
 
 class PointingStage:
@@ -57,7 +61,7 @@ class PointingStage:
             now = frame.stamp or 0.0
             if person.skeleton is not followed.skeleton or now - followed.stamp > _LONGEST_REPEAT:
                 followed.skeleton, followed.stamp = person.skeleton, now
-                followed.pointing = self._pointing(followed.arm, person, scene, frame)
+                followed.pointing = self._pointing(followed, person, scene, frame)
             person.pointing = followed.pointing
 
     def recall(self, scene: Scene) -> None:
@@ -67,8 +71,9 @@ class PointingStage:
                 person.pointing = followed.pointing
 
     def _pointing(
-        self, arm: ArmPointing, person: Person, scene: Scene, frame: Frame
+        self, followed: _Followed, person: Person, scene: Scene, frame: Frame
     ) -> Pointing | None:
+        arm = followed.arm
         skeleton = person.skeleton
         if skeleton is None:
             return arm.update(None, np.zeros(3), frame.stamp, None)
@@ -79,11 +84,22 @@ class PointingStage:
         if pointing is None:
             return None
         origin, direction = pointing.origin, pointing.direction
+        cast = followed.cast
+        is_recent = followed.stamp - followed.cast_at < _CAST_PERIOD
+        if (
+            cast
+            and is_recent
+            and cast.side == pointing.side
+            and cast.direction @ direction > _SAME_AIM
+        ):
+            return replace(pointing, target=cast.target)
         target = first_hit(frame.depth, frame.intrinsics(), origin, direction)
         if target is None and scene.up is not None and direction @ up < 0:
             floor = self._floor_level(frame, up, person.position)
             target = None if floor is None else on_floor(origin, direction, up, floor)
-        return replace(pointing, target=target)
+        followed.cast = replace(pointing, target=target)
+        followed.cast_at = followed.stamp
+        return followed.cast
 
     def _floor_level(self, frame: Frame, up: Array, chest: Array) -> float | None:
         assert frame.depth is not None
@@ -108,7 +124,9 @@ def _is_free(frame: Frame, hands: list[Hand], up: Array, wrist: Array, direction
 
 
 def _hand_at(wrist: Array, hands: list[Hand]) -> Hand | None:
-    return next((hand for hand in hands if math.dist(hand.position, wrist) < _OWN_HAND), None)
+    place = wrist.tolist()
+    near = (hand for hand in hands if math.dist(hand.position.tolist(), place) < _OWN_HAND)
+    return next(near, None)
 
 
 def settle_pointing(scene: Scene) -> Pointing | None:
