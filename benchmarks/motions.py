@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -24,7 +24,12 @@ from hand_gesture_ros.motions.stage import MotionStage
 from hand_gesture_ros.pipeline.models import motion_model
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.recognizer import Recognizer
-from hand_gesture_ros.simulation.movements import RIGHT_ARM_MOTIONS
+from hand_gesture_ros.simulation.movements import (
+    RIGHT_ARM_MOTIONS,
+    Movement,
+    movement,
+    neat_movement,
+)
 from hand_gesture_ros.simulation.performance import Actor, Studio
 from hand_gesture_ros.simulation.shapes import Form, solid
 from hand_gesture_ros.teaching.fitting import taught_motions
@@ -32,6 +37,7 @@ from hand_gesture_ros.teaching.fitting import taught_motions
 LEGS = ("jog", "walk", "sit_to_stand", "stand_to_sit", "lunge", "squat")
 EVERYDAY = (*LEGS, "sit_down", "stand_up", "pick_up", "carry")
 FLOOR = solid(Form.BOX, (0, 0.05, 2), (9, 0.05, 9))  # The usual room ends before 4 m.
+STILL = 0.6  # Seconds before and after a simulated motion.
 FIVE = ("swipe_left", "swipe_right", "wave", "circle_cw", "push")
 
 
@@ -105,16 +111,31 @@ def from_depth(data: Path) -> None:
 
 
 def simulated(_: Path) -> None:
-    """Each motion by either arm, from depth. At 1 m only a wide lens sees a whole arm."""
+    """The most typical way to make each motion."""
+    from_simulated_depth(neat_movement)
+
+
+def simulated_loosely(_: Path) -> None:
+    """Any size and speed, from a hand that hangs, lies on a desk or is held up."""
+    from_simulated_depth(partial(movement, rng=np.random.default_rng(5000)), people=2)
+
+
+def from_simulated_depth(perform: Callable[[str], Movement], people: int = 1) -> None:
+    """Each motion by either arm: the left's `arm_out_left` is the thirteenth.
+
+    At 1 m only a wide lens sees a whole arm.
+    """
     recognizer = Recognizer(motions=True, use_color=False)
     outcomes = {step: [] for step in (1, 2, 3)}
-    for seed, distance in enumerate((1.0, 2.0, 3.0, 4.0)):
+    for seed, distance in enumerate((1.0, 2.0, 3.0, 4.0) * people):
         camera = Camera.centred(320, 240, 150 if distance < 1.5 else 292)
         for label in RIGHT_ARM_MOTIONS:
-            actor = Actor(f"rest:0.6 {label} rest:0.7", distance=distance, seed=seed)
+            actor = Actor(label, distance=distance, seed=seed, perform=perform)
             studio = Studio(actor, camera=camera, room=FLOOR)
-            times = np.arange(0, actor.seconds, 1 / 30).tolist()
-            frames = [studio.frame(time, actor.at_chest_height()) for time in times]
+            frames = []
+            for stamp in np.arange(0, actor.seconds + 2 * STILL, 1 / 30).tolist():
+                acted = float(np.clip(stamp - STILL, 0, actor.seconds - 0.01))
+                frames.append(replace(studio.frame(acted, actor.at_chest_height()), stamp=stamp))
             flipped = [frame.mirrored() for frame in frames]
             for (truth, clip), step in product(
                 ((label, frames), (mirrored(label), flipped)), outcomes
@@ -229,4 +250,14 @@ def teaching(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, from_depth, simulated, shipped_model, classifiers, fhnn_paper, spotting, teaching)
+    run(
+        __doc__,
+        from_depth,
+        simulated,
+        simulated_loosely,
+        shipped_model,
+        classifiers,
+        fhnn_paper,
+        spotting,
+        teaching,
+    )

@@ -16,8 +16,10 @@ from hand_gesture_ros.motions.summary import summary
 from hand_gesture_ros.motions.trajectory import both_arms
 from hand_gesture_ros.pipeline.models import motion_model
 from hand_gesture_ros.pipeline.options import Options
+from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.simulation.geometry import Y, rotation
 from hand_gesture_ros.simulation.movements import RIGHT_ARM_MOTIONS, Movement, movement
+from hand_gesture_ros.simulation.performance import Actor, Studio
 
 SHIPPED = motion_model(Options())
 
@@ -95,6 +97,24 @@ def test_a_held_arm_is_reported_although_it_jitters_and_not_if_it_only_passes():
     assert labels(stamps, joints_for(path)) == ["arm_out_right"]
     passing = np.delete(path, out[7:], axis=0)
     assert labels(stamps[: len(passing)], joints_for(passing)) == []
+
+
+@pytest.mark.parametrize("label", ["wave", "swipe_up", "raise_hand"])
+def test_the_simulators_own_motions_are_spotted_although_the_hand_leaves_the_view(label):
+    actor = Actor(label)
+    studio, recognizer = Studio(actor), Recognizer(motions=True)
+    frames = (studio.frame(time) for time in np.arange(0, actor.seconds + 0.4, 1 / 15).tolist())
+    assert [m for frame in frames if (m := recognizer.process_frame(frame).motion)] == [label]
+
+
+@pytest.mark.parametrize("forearm", [np.nan, 0.4], ids=["lost", "cut short"])
+def test_a_hand_raised_out_of_the_view_is_still_raised(forearm):
+    stamps, wrist = performed("raise_hand")
+    points = joints_for(wrist)
+    high = wrist[:, 1] > 0.7
+    elbows = points[high, RIGHT_WRIST - 1]
+    points[high, RIGHT_WRIST] = elbows + forearm * (points[high, RIGHT_WRIST] - elbows)
+    assert labels(stamps, points) == ["raise_hand"]
 
 
 def test_a_long_wave_is_one_message():

@@ -10,7 +10,7 @@ import numpy as np
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.labels import Side
 from hand_gesture_ros.core.roll import turned
-from hand_gesture_ros.core.skeleton import Skeleton, in_body_frame
+from hand_gesture_ros.core.skeleton import LEFT_SHOULDER, RIGHT_SHOULDER, Skeleton, in_body_frame
 
 # A pose's channels, three each. Arms are in arm lengths from their own shoulder: outwards, up and
 # forwards, so that the two arms read alike. The trunk is in metres, in the upright optical frame.
@@ -23,6 +23,8 @@ HANGING = np.array([0.1, -0.95, 0.1])
 _LIMBS, _SHOULDERS = [5, 2, 4, 1], [3, 0, 3, 0]
 _OUTWARDS = np.array([[1, 1, 1], [-1, 1, 1]] * 2)
 _ARM_PER_SPAN = 1.5
+_FOREARM, _CUT_SHORT = 0.9, 0.7  # In upper arms.
+_STEEP = math.sin(math.radians(50))
 _SIZE_MEMORY = 5.0  # Seconds.
 _MOST_TURNED = math.cos(math.radians(65))
 
@@ -41,7 +43,7 @@ class BodyTrack:
         self._stamp = -math.inf
 
     def pose(self, skeleton: Skeleton, stamp: float) -> Pose | None:
-        points = turned(skeleton.points, -skeleton.roll)
+        points = _with_raised_wrists(turned(skeleton.points, -skeleton.roll))
         left, left_elbow, left_wrist, right, right_elbow, right_wrist = points.tolist()
         span = math.dist(left, right)
         if not span > 0.08:
@@ -72,3 +74,20 @@ class BodyTrack:
         across = (left[0] - right[0]) * z - (left[2] - right[2]) * x
         facing = across > _MOST_TURNED * span * math.hypot(x, z)
         return Pose(stamp, np.append(limbs, (x, y, z)), tracked, facing)
+
+
+def _with_raised_wrists(points: Array) -> Array:
+    """Puts a wrist that has left the top of the view in line with its upper arm.
+
+    A tracker loses such a wrist, or draws it where the forearm crosses the image's edge.
+    """
+    joints = points.tolist()
+    for first in (LEFT_SHOULDER, RIGHT_SHOULDER):
+        shoulder, elbow, wrist = joints[first : first + 3]
+        upper_arm = math.dist(shoulder, elbow)
+        is_raised = shoulder[1] - elbow[1] > _STEEP * upper_arm
+        is_seen = math.dist(elbow, wrist) > _CUT_SHORT * upper_arm or wrist[1] > elbow[1]
+        if is_raised and not is_seen:
+            points = points.copy()
+            points[first + 2] = points[first + 1] + _FOREARM * (points[first + 1] - points[first])
+    return points

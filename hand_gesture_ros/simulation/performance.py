@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -73,6 +74,7 @@ class Actor:
     A step is one of `STEP_NAMES`. A posture takes its seconds, and then may take how far the hand
     is moved, in metres: to the person's right, up and forwards. For `point`, those three are the
     target's place from the person's feet. `walking` carries the person along x, in metres a second.
+    `perform` gives the wrist's path for a motion.
     """
 
     def __init__(
@@ -82,7 +84,9 @@ class Actor:
         distance: float = 1.6,
         seed: int = 26,
         walking: float = 0.0,
+        perform: Callable[[str], Movement] = neat_movement,
     ) -> None:
+        self._perform = perform
         self._walking = walking
         rng = np.random.default_rng(seed)
         self._person = Person(rng)
@@ -116,7 +120,7 @@ class Actor:
         place = _SHOWING + shift / (UPPER_ARM + FOREARM) if name in self._shapes else _HANGING
         move = None
         if name in RIGHT_ARM_MOTIONS:
-            move = neat_movement(name)
+            move = self._perform(name)
             seconds = move.end + 0.3
         shape = self._shapes.get(name, self._shapes["relaxed"])
         held = None
