@@ -30,7 +30,8 @@ _IN_VIEW = 0.35  # For which someone just seen is still reported.
 _GLIMPSE_MEMORY, _MEMORY = 1.0, 2.5  # For which something like a chest, and a person, keep an id.
 _VELOCITY_MEMORY = 0.3
 _COASTING = 1.5  # For which an unseen person is expected to walk on.
-_STILL_LOOK, _STIRRING_LOOK = 0.09, 0.06  # Between readings of a bystander.
+_STILL_LOOK = 0.09  # Between readings of a bystander who keeps still.
+_BRISK_LOOK = 0.06  # Of one who moves, and of an operator who does not.
 _STIR_LASTS = 0.3
 _DOUBT_LOOK = 0.45  # Between readings of something that has never had a skeleton.
 
@@ -101,13 +102,13 @@ class People:
         }
 
     def follow_arms(self, frame: Frame, operator_id: int, now: float) -> None:
-        """The operator is read on every frame. The others keep their joints between readings."""
+        """A moving operator is read on every frame. Joints stand between readings."""
         in_view = [person for person in self._tracks.values() if now - person.seen < _IN_VIEW]
         in_view.sort(key=lambda person: (person.id != operator_id, *_remoteness(person)))
         for rank, person in enumerate(in_view):
             if rank >= MOST_PEOPLE:
                 person.skeleton = None
-            elif rank == 0 or now - person.read > _look_period(person, now):
+            elif now - person.read > _look_period(person, now, is_first=rank == 0):
                 self._read_arms(person, frame, now)
 
     def report(self, hands: list[Hand], now: float) -> list[Person]:
@@ -188,9 +189,11 @@ def _is_credible(person: PersonTrack) -> bool:
     return person.verified if arms_were_read else person.sure
 
 
-def _look_period(person: PersonTrack, now: float) -> float:
+def _look_period(person: PersonTrack, now: float, is_first: bool) -> float:
     if now - person.stirred < _STIR_LASTS:
-        return _STIRRING_LOOK
+        return 0.0 if is_first else _BRISK_LOOK
+    if is_first:
+        return _BRISK_LOOK if person.skeleton else 0.0
     if person.verified or person.sure or now - person.showed < _IN_VIEW:
         return _STILL_LOOK
     return _DOUBT_LOOK
