@@ -89,6 +89,14 @@ def build_parser() -> argparse.ArgumentParser:
     demo.add_fields(Setup, ["dashboard_port"])
     demo.switch("--keep-going", "Repeat until interrupted")
 
+    sandbox = command("sandbox", "sandbox", "Drive a simulated robot yourself, from a webcam")
+    sandbox.add_argument(
+        "source", nargs="?", default="0", metavar="SOURCE", help="A webcam's number, or a video"
+    )
+    sandbox.add_argument("--config", default="base", metavar="FILE", help="A teleoperation file")
+    sandbox.add_fields(Options, ("model", "feature", "mirror", "gestures"))
+    sandbox.add_fields(Setup, ("dashboard_port", "loop"))
+
     recognize = command("recognize", "recognition", "Label each frame of a file or folder")
     recognize.add_data(
         "An image, folder of frames, video, data set, skeleton CSV, dump or bag", labels=False

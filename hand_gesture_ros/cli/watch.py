@@ -2,75 +2,37 @@
 
 from __future__ import annotations
 
-import re
 import time
 from argparse import Namespace
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict
-from pathlib import Path
 
 from hand_gesture_ros.cli.parser import tell, values_of
-from hand_gesture_ros.core.errors import InputError
+from hand_gesture_ros.cli.viewing import frames_of
 from hand_gesture_ros.core.frame import Frame
 from hand_gesture_ros.dashboard.board import Board
 from hand_gesture_ros.dashboard.server import Server
 from hand_gesture_ros.drawing import draw_scene, overlay
 from hand_gesture_ros.evaluation.running import Complaints
-from hand_gesture_ros.io.datasets.pictures import FOLDER_RATE
-from hand_gesture_ros.io.images.webcam import webcam_frames
-from hand_gesture_ros.io.sources import ReadOptions, open_sources
 from hand_gesture_ros.pipeline.options import Options
-from hand_gesture_ros.pipeline.stages import segmentation_stage
 from hand_gesture_ros.recognizer import Recognizer, Result
 
 _DRAWING_PERIOD = 0.06  # Seconds: every other frame is enough for the eye.
 _LIBRARY_PERIOD = 0.5
-_LONGEST_WAIT = 2.0  # A longer gap in a recording is skipped.
 
 
 def watch(arguments: Namespace) -> None:
     options = values_of(Options, arguments)
     complaints = Complaints(tell)
-    if device := re.fullmatch(r"(?:/dev/video)?([0-9]{1,3})", _resolved(arguments.source)):
-        segmentation_stage(options).mode_without_depth()  # Refused before the camera lights up.
-        frames = webcam_frames(int(device[1]))
-    else:
-        wanted = segmentation_stage(options).streams
-        frames = _played(Path(arguments.source), ReadOptions(*wanted), arguments.loop, complaints)
+    frames = frames_of(arguments.source, options, arguments.loop, complaints)
     viewer = _Viewer(options, complaints)
-    with closing(frames):  # type: ignore[type-var]
+    with closing(frames):
         viewer.show(next(frames))  # A source that fails does so before an address is given out.
         server = Server(viewer.board, arguments.dashboard_host, arguments.dashboard_port)
         with closing(server):
             tell(server.invitation())
             for frame in frames:
                 viewer.show(frame)
-
-
-def _resolved(source: str) -> str:
-    """A device may be named by a link, as under /dev/v4l/by-id."""
-    return str(Path(source).resolve()) if source.startswith("/dev/") else source
-
-
-def _played(path: Path, wanted: ReadOptions, loop: bool, complaints: Complaints) -> Iterator[Frame]:
-    """A recording's frames, each when it is due."""
-    while True:
-        played = 0
-        for source in open_sources(path, wanted):
-            due, previous = time.monotonic(), 0.0
-            for number, (item, frame) in enumerate(complaints.each(source, lambda data, _: data)):
-                if not isinstance(frame, Frame):
-                    continue
-                elapsed = number / FOLDER_RATE if source.stills else item.elapsed
-                due, previous = due + min(elapsed - previous, _LONGEST_WAIT), elapsed
-                time.sleep(max(due - time.monotonic(), 0))
-                played += 1
-                yield frame
-        if not played:
-            raise InputError(f"{path} holds no image that can be read")
-        if not loop:
-            return
 
 
 class _Viewer:

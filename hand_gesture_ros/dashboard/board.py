@@ -91,6 +91,7 @@ class Board:
             "problems": [*self._current_problems(), *filter(None, [fault])],
             "motions": [(name, now - when) for when, name in list(self._motions)],
             "teleop": self.driving.state(),
+            "robot": self.driving.robot,
             "revision": revision,
         }
 

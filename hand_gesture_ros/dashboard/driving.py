@@ -21,6 +21,7 @@ class Driving:
         self._heard = -math.inf
         self._report: tuple[State, str] | None = None
         self._mapping: tuple[str, Sequence[Role]] = ("", ())
+        self.robot: dict[str, float] | None = None  # The simulated one's pose.
 
     def see_state(self, state: State, reason: str) -> None:
         self._heard = time.monotonic()
@@ -28,6 +29,10 @@ class Driving:
 
     def see_mapping(self, file: str, roles: Sequence[Role]) -> None:
         self._mapping = file, roles
+
+    def see_robot(self, x: float, y: float, heading: float) -> None:
+        if math.isfinite(x + y + heading):
+            self.robot = {"x": x, "y": y, "heading": heading}
 
     def is_in_control(self) -> bool:
         return self._mode() in ("moving", "still", "hindered", "stopping")

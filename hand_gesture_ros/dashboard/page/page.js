@@ -4,6 +4,7 @@ import { showCurrent, showGestures } from "./guide.js";
 import { showLesson } from "./lesson.js";
 import { refreshPicture, showLive } from "./live.js";
 import { Refusal, getJson } from "./requests.js";
+import { showRobot } from "./robot.js";
 import { showTeleop } from "./teleop.js";
 
 const LOST_AFTER = 1500; // Milliseconds from asking for the latest state that came.
@@ -18,6 +19,7 @@ let focusedBeforeLoss = null;
 
 function show(state) {
   showTeleop(state);
+  showRobot(state);
   showLive(state);
   showLesson(state);
   showCurrent(state);

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
+from geometry_msgs.msg import PoseStamped
 from sensor_msgs.msg import CameraInfo, Image
 
 from hand_gesture_ros.control.controller import State
@@ -63,6 +65,7 @@ class Dashboard(BaseNode):
             (GestureStamped, "gesture", self._on_posture),
             (Hands, "hands", self._on_hands),
             (People, "people", self._on_people),
+            (PoseStamped, "robot_pose", self._on_robot),
         )
         self._events = OptionalSubscriptions(
             self,
@@ -123,6 +126,10 @@ class Dashboard(BaseNode):
 
     def _on_teleop(self, message: TeleopState) -> None:
         self._board.driving.see_state(State(message.state), message.reason)
+
+    def _on_robot(self, message: PoseStamped) -> None:
+        place, turn = message.pose.position, message.pose.orientation
+        self._board.driving.see_robot(place.x, place.y, 2 * math.atan2(turn.z, turn.w))
 
     def _on_mapping(self, message: TeleopMapping) -> None:
         self._board.driving.see_mapping(message.file, roles_from_message(message))
