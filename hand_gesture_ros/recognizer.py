@@ -20,10 +20,12 @@ from hand_gesture_ros.core.pointing import Pointing
 from hand_gesture_ros.core.scene import Person, Scene
 from hand_gesture_ros.core.skeleton import Skeleton
 from hand_gesture_ros.motions.everyone import EveryonesMotions
+from hand_gesture_ros.motions.stage import MotionStage
 from hand_gesture_ros.perception.stage import WITHOUT_NETWORKS
 from hand_gesture_ros.pipeline import stages
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.pointing.stage import PointingStage, settle_pointing
+from hand_gesture_ros.postures.spelling import Speller
 from hand_gesture_ros.postures.stage import NO_HAND
 
 __all__ = ["Camera", "Recognizer", "Result"]
@@ -48,6 +50,8 @@ class Result:
     pointing: Pointing | None = None  # The arm's ray; or during `one`, the finger's.
     frame_label: str = NONE  # What this frame alone shows, before steadying.
     ranking: tuple[tuple[str, float], ...] = ()
+    spelling: str = ""  # The letters of the word that is being spelt.
+    word: str | None = None  # The word that this frame completes.
     problem: str | None = None  # Why this input cannot give a good result, if it cannot.
 
     @property
@@ -63,6 +67,10 @@ class Result:
 class Recognizer:
     """Takes the fields of `Options` as keywords. One instance follows one camera."""
 
+    options: Options
+    motion_stage: MotionStage | None
+    _speller: Speller | None
+
     def __init__(
         self, model: str | os.PathLike[str] = "", motions: bool = False, **options: Any
     ) -> None:
@@ -76,17 +84,9 @@ class Recognizer:
         stages.check(self.options)
         self._segmentation = stages.segmentation_stage(self.options)
         self._features = stages.feature_stage(self.options)
-        self._classifier = stages.classifier_stage(self.options)
         self._operator = Operator()
         self._pointing = PointingStage()  # For joints from another tracker.
-        self.model = self._classifier.model
-        self.labels = set(self._classifier.labels)
-        self.warnings = list(self._classifier.warnings)  # Taught samples that could not be used.
-        self.motion_stage = stages.motion_stage(self.options) if motions else None
-        self._motions = EveryonesMotions(self.motion_stage) if self.motion_stage else None
-        if self.motion_stage:
-            self.labels |= self.motion_stage.labels
-            self.warnings += self.motion_stage.warnings
+        self._load_gestures(self.options)
         self._owes_notice = self._segmentation.lacks_color_networks
         self.needs_color = self._segmentation.needs_color
         self.needs_depth = self._segmentation.needs_depth
@@ -132,6 +132,9 @@ class Recognizer:
             ranking=decision.ranking,
             problem=scene.problem or scene.color_problem,
         )
+        if self._speller and frame.stamp is not None:
+            result.word = self._speller.see(decision, frame.stamp)
+            result.spelling = self._speller.text
         if self._motions:
             self._segmentation.follow_arms(scene)
             self._add_motions(scene, result, self._motions)
@@ -156,15 +159,41 @@ class Recognizer:
         """Keeps the operator's place for one of the last result's `people`; 0 frees it."""
         self._operator.lock(person_id)
 
+    def use_vocabulary(self, name: str) -> None:
+        """From the next frame on. It also takes in whatever has been taught meanwhile.
+
+        Raises `InputError`, and changes nothing, if there is no such vocabulary.
+        """
+        self._load_gestures(replace(self.options, vocabulary=name))
+
+    def finish_word(self) -> str | None:
+        """Completes the word that is being spelt, without waiting for a pause."""
+        return self._speller.finish() if self._speller else None
+
     def reset(self) -> None:
         """Forgets the frames so far, before those of another recording."""
         self._segmentation.reset()
         self._operator = Operator()
+        self._speller = self._speller and Speller()
         self.process_skeleton(None, None)
 
     def retake_background(self) -> None:
         """Makes the next frame the `background` segmenter's background."""
         self._segmentation.retake_background()
+
+    def _load_gestures(self, options: Options) -> None:
+        classifier = stages.classifier_stage(options)
+        self.motion_stage = stages.motion_stage(options) if options.motions else None
+        self.options = options
+        self._classifier = classifier
+        self._speller = Speller() if classifier.spells else None
+        self._motions = EveryonesMotions(self.motion_stage) if self.motion_stage else None
+        self.model = classifier.model
+        self.labels = set(classifier.labels)
+        self.warnings = list(classifier.warnings)  # Taught samples that could not be used.
+        if self.motion_stage:
+            self.labels |= self.motion_stage.labels
+            self.warnings += self.motion_stage.warnings
 
     def _add_motions(self, scene: Scene, result: Result, motions: EveryonesMotions) -> None:
         motions.process(scene.people, result.stamp, scene.up)

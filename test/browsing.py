@@ -74,7 +74,7 @@ def seen(*postures, camera=SMALL):
 class Robot:
     def __init__(self, host="127.0.0.1"):
         self.operator = Operator()
-        self.board = Board("", self._select_operator)
+        self.board = Board("", self._select_operator, self._use_vocabulary)
         self._host = host
         self.server = Server(self.board, host, 0)
         self.url = f"http://127.0.0.1:{self.server.port}/"
@@ -121,6 +121,9 @@ class Robot:
     def _select_operator(self, person_id):
         self.operator.lock(person_id)
         self.board.sight.selected = person_id
+
+    def _use_vocabulary(self, name):
+        self.board.vocabulary = name
 
     def _tick(self):
         now = time.monotonic()

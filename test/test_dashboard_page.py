@@ -14,6 +14,7 @@ from hand_gesture_ros.control.controller import Reason, State
 from hand_gesture_ros.core.labels import MOTIONS
 from hand_gesture_ros.dashboard import board
 from hand_gesture_ros.teaching import lesson, teacher
+from hand_gesture_ros.teaching.arranging import add_to_vocabulary
 from hand_gesture_ros.teaching.library import MOTION, POSTURE, Library
 from hand_gesture_ros.teaching.uses import note_use
 
@@ -281,3 +282,60 @@ def test_a_tap_chooses_the_operator_and_a_second_frees_the_place(page, robot):
     expect(chosen).to_have_count(0)
     expect(page.locator("#people button:focus")).to_have_count(1)
     assert robot.operator.locked_to == 0
+
+
+def test_a_vocabulary_is_made_taught_into_and_deleted(page, robot):
+    chooser = page.get_by_role("combobox", name="Vocabulary")
+    button(page, "New").click()
+    page.get_by_role("textbox", name="New name").fill("<b>signs")
+    page.keyboard.press("Enter")
+    expect(chooser).to_have_value("<b>signs")
+    expect(page.locator("#built-in-posture")).to_be_hidden()
+    page.locator("#elsewhere li[data-key=fist]").get_by_role("button", name="Put in").click()
+    expect(page.locator("#built-in-posture h3")).to_have_text(["fist"])
+    expect(switch(page, "fist")).to_be_focused()
+
+    teach(page, "hello")  # With an open hand, which is nobody's here.
+    expect_in_view(page, "#outcome", "Learnt the posture 'hello'")
+    assert Library().vocabularies().members("<b>signs") == {"fist", "hello"}
+    chooser.select_option("default")
+    expect(page.locator("#elsewhere h3")).to_have_text(["hello"])
+    chooser.select_option("<b>signs")
+    expect(page.locator("#taught h3")).to_have_text(["hello"])
+    button(page, "Delete").click()
+    page.locator("#question .primary").click()
+    expect(chooser.locator("option")).to_have_text(["default"])
+    expect(switch(page, "hello")).not_to_be_checked()
+
+
+def test_a_switch_of_vocabulary_asks_while_someone_drives_and_says_what_is_missing(page, robot):
+    add_to_vocabulary(Library(), "few", ["one"])
+    chooser = page.get_by_role("combobox", name="Vocabulary")
+    robot.drive_by()
+    robot.teleop = MOVING
+    expect(page.locator("#mode")).to_have_text("Moving")
+    chooser.select_option("few")
+    expect_in_view(page, "#question", "Someone is driving")
+    button(page, "Cancel").click()
+    expect(chooser).to_have_value("default")
+    assert robot.board.vocabulary == "default"
+
+    robot.teleop = State.DISENGAGED, Reason.ENGAGE_NEEDED.value
+    expect(page.locator("#mode")).to_have_text("Not in control")
+    chooser.select_option("few")
+    robot.showing = misread(seen("five"), "unknown", [("two", 0.99)])
+    expect(page.locator("#reason")).to_contain_text("thumb_up takes control, but is not in this")
+    expect(page.locator("#mapping li", has_text="five")).to_contain_text("stop")
+    expect(page.locator("#hint")).to_contain_text("two, which is not in this vocabulary")
+
+
+def test_the_newest_of_the_spelt_text_stays_in_view(page, robot):
+    expect(page.locator("#spelling")).to_be_hidden()
+    for word in ["<i>"] + ["wwwwwwww"] * 12:
+        robot.board.transcript.add(word)
+    robot.board.transcript.spelling = "hel"
+    expect_in_view(page, "#letters", "hel")
+    expect(page.locator("#words")).to_contain_text("<i> w")
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    button(page, "Clear").click()
+    expect(page.locator("#text")).to_have_text("hel")

@@ -19,7 +19,9 @@ TOKEN = "correct-horse-battery"
 
 @pytest.fixture
 def ask(request):
-    server = Server(Board("", Operator().lock), "127.0.0.1", 0, getattr(request, "param", ""))
+    server = Server(
+        Board("", Operator().lock, print), "127.0.0.1", 0, getattr(request, "param", "")
+    )
 
     def send(path, body=None, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", server.port)

@@ -171,4 +171,4 @@ def test_a_full_library_refuses_before_the_lesson(cli, tmp_path):
         (message,) = cli("teach", "extra", *words)[2].splitlines()
         assert "at most 100 postures" in message
     with pytest.raises(InputError, match="at most 100 postures"):
-        Board("", select_operator=print).teach("extra", POSTURE)
+        Board("", print, print).teach("extra", POSTURE)

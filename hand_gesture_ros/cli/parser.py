@@ -14,7 +14,8 @@ from hand_gesture_ros.ros.graph import Setup
 
 Kind = TypeVar("Kind")
 _METHODS = ("segmenter", "feature", "classifier", "settings", "mirror", "use_color")
-_RECOGNITION = (*_METHODS, "model", "confidence", "motion_model", "motion_classifier", "gestures")
+_LABELS = ("model", "motion_model", "gestures")
+_RECOGNITION = (*_METHODS, *_LABELS, "confidence", "motion_classifier", "vocabulary")
 _CAMERA = ("camera", "namespace", "depth_topic", "color_topic", "compressed")
 
 
@@ -94,7 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
         "source", nargs="?", default="0", metavar="SOURCE", help="A webcam's number, or a video"
     )
     sandbox.add_argument("--config", default="base", metavar="FILE", help="A teleoperation file")
-    sandbox.add_fields(Options, ("model", "feature", "mirror", "gestures"))
+    sandbox.add_fields(Options, ("model", "feature", "mirror", "gestures", "vocabulary"))
     sandbox.add_fields(Setup, ("dashboard_port", "loop"))
 
     recognize = command("recognize", "recognition", "Label each frame of a file or folder")
@@ -158,16 +159,27 @@ def build_parser() -> argparse.ArgumentParser:
     teach.add_argument(
         "--motion", dest="motions", action="store_true", help="A motion, not a posture"
     )
+    teach.add_argument(
+        "--vocabulary", default="", help="Where it goes; default the graph's, or else `default`"
+    )
     teach.add_fields(Options, ("gestures", "segmenter", "mirror", "use_color"))
     teach.add_fields(Setup, ["namespace"])
 
     gestures = command("gestures", "teaching", "List and manage the gestures")
-    verbs = ("list", "rename", "remove", "on", "off", "export", "import")
+    verbs: tuple[str, ...] = ("list", "rename", "remove", "on", "off", "export", "import")
     gestures.add_argument("verb", nargs="?", choices=verbs, default="list")
     gestures.add_argument(
         "words", nargs="*", metavar="WORD", help="Names; for export and import, a folder"
     )
     gestures.add_fields(Options, ["gestures"])
+
+    vocabulary = command("vocabulary", "vocabularies", "List, change and switch sets of gestures")
+    verbs = ("list", "use", "add", "remove", "delete")
+    vocabulary.add_argument("verb", nargs="?", choices=verbs, default="list")
+    vocabulary.add_argument("name", nargs="?", metavar="VOCABULARY")
+    vocabulary.add_argument("labels", nargs="*", metavar="GESTURE", help="For add and remove")
+    vocabulary.add_fields(Options, _LABELS)
+    vocabulary.add_fields(Setup, ["namespace"])
 
     record = command("record", "live", "Write the camera to a bag, with labels typed as you go")
     record.add_argument("output", type=Path, help="A new folder for the bag")

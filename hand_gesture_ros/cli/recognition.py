@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hand_gesture_ros.cli.everyone import everyone_json, others_gestures, ray_json, rounded
 from hand_gesture_ros.cli.inputs import peek, read_options_of, shows_motions, sources_of
 from hand_gesture_ros.cli.parser import tell, values_of
 from hand_gesture_ros.core.errors import InputError
@@ -43,11 +45,28 @@ def recognize(arguments: Namespace) -> None:
             recognizer = recognizers[source.stills]
             recognizer.reset()
             work = partial(_recognize_and_draw, recognizer, complaints, drawings)
-            for item, result in complaints.each(source, work, quiet=True):
-                if result:
-                    print(_json(item, result) if arguments.json else _line(item, result))
+            results = complaints.each(source, work, quiet=True)
+            for item, result in _with_last_word(results, recognizer):
+                print(_json(item, result) if arguments.json else _line(item, result))
     if complaints.failures:
         raise SystemExit(1)
+
+
+def _with_last_word(
+    results: Iterable[tuple[Item, Result | None]], recognizer: Recognizer
+) -> Iterator[tuple[Item, Result]]:
+    """A recording's last frame completes its word. So while one is spelt, results wait a frame."""
+    waiting = None
+    for item, result in results:
+        if not result:
+            continue
+        if waiting:
+            yield waiting
+        waiting = (item, result) if result.spelling else None
+        if not waiting:
+            yield item, result
+    if waiting:
+        yield waiting[0], replace(waiting[1], spelling="", word=recognizer.finish_word())
 
 
 def _recognize_and_draw(
@@ -122,10 +141,6 @@ def _recognizer(options: Options, complaints: running.Complaints, motions: bool)
 
 
 def _json(item: Item, result: Result) -> str:
-    def rounded(point: tuple[float, ...] | None) -> list[float] | None:
-        return point and [round(coordinate, 4) for coordinate in point]  # type: ignore[return-value]
-
-    pointing = result.pointing
     return json.dumps(
         {
             "name": item.name,
@@ -135,15 +150,11 @@ def _json(item: Item, result: Result) -> str:
             "position": rounded(result.position),
             "estimated": result.estimated,
             "motion": result.motion,
-            "pointing": pointing
-            and {
-                "origin": rounded(tuple(pointing.origin.tolist())),
-                "direction": rounded(tuple(pointing.direction.tolist())),
-                "target": None
-                if pointing.target is None
-                else rounded(tuple(pointing.target.tolist())),
-            },
+            "spelling": result.spelling,
+            "word": result.word,
+            "pointing": ray_json(result.pointing),
             "joints": {name: rounded(point) for name, point in result.joints.items()},
+            **everyone_json(result),
         }
     )
 
@@ -158,6 +169,12 @@ def _line(item: Item, result: Result) -> str:
         words.append("(estimated)")
     if result.motion:
         words.append(f"motion: {result.motion}")
+    if others := others_gestures(result):
+        words.append(f"others: {', '.join(others)}")
+    if result.spelling:
+        words.append(f"spelling: {result.spelling}")
+    if result.word:
+        words.append(f"word: {result.word}")
     return " ".join(words)
 
 

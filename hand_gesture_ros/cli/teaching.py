@@ -24,10 +24,12 @@ from hand_gesture_ros.perception.stage import SegmentationStage
 from hand_gesture_ros.ros.graph import Setup
 from hand_gesture_ros.ros.process import ros_process
 from hand_gesture_ros.teaching.exchange import export_gestures, import_gestures
+from hand_gesture_ros.teaching.fitting import check_samples
 from hand_gesture_ros.teaching.lesson import check_lesson
 from hand_gesture_ros.teaching.library import MOTION, POSTURE, Library
 from hand_gesture_ros.teaching.samples import excerpt, is_teachable, with_movement_marked
 from hand_gesture_ros.teaching.teacher import teach_motions, teach_postures
+from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 Sample = TypeVar("Sample")
 _WHOLE = Span(-float("inf"), float("inf"), "")
@@ -47,13 +49,13 @@ def teach(arguments: Namespace) -> None:
     else:
         raise InputError("name the gesture to teach")
     library = Library(arguments.gestures)
-    library.check_samples()
+    check_samples(library)
     _tell_problems(library)
 
 
 def _from_the_graph(arguments: Namespace) -> str:
     kind = MOTION if arguments.motions else POSTURE
-    name = check_lesson(arguments.name, kind, arguments.gestures)
+    name = check_lesson(arguments.name, kind, arguments.gestures, arguments.vocabulary)
     setup = Setup(namespace=arguments.namespace)
     with ros_process() as process:
         teacher = process.add_listener(
@@ -62,6 +64,7 @@ def _from_the_graph(arguments: Namespace) -> str:
             name=name,
             kind=kind,
             folder=arguments.gestures,
+            vocabulary=arguments.vocabulary,
             any_namespace=not arguments.namespace,
         )
         process.spin()
@@ -87,6 +90,7 @@ def _from_recordings(arguments: Namespace) -> list[str]:
     name = arguments.name and library.check_name(arguments.name, kind)
     names = {name} if name else first.labels() - {NONE, UNKNOWN}
     library.check_room(kind, [library.check_name(label, kind) for label in names])
+    library.vocabularies().spelt(arguments.vocabulary)
     check_writable(library.folder)
     gatherer = Gatherer(segmentation, Complaints(tell))
     unlabelled = set()
@@ -104,7 +108,7 @@ def _from_recordings(arguments: Namespace) -> list[str]:
     if not motions:
         examples = gatherer.examples(labelled(), densely=True)
         hands = [(example.label, _readable(example.hand)) for example in examples]
-        report = teach_postures(_by_name(hands, name), arguments.gestures)
+        report = teach_postures(_by_name(hands, name), arguments.gestures, arguments.vocabulary)
         if missed := [example.name for example in examples if not _readable(example.hand)]:
             tell(
                 f"no hand could be read in {len(missed)} of {len(examples)} pictures, "
@@ -117,7 +121,7 @@ def _from_recordings(arguments: Namespace) -> list[str]:
             pieces.append((name, with_movement_marked(recording, name)))
         else:
             pieces += [(span.label, excerpt(recording, span)) for span in recording.spans]
-    return teach_motions(_by_name(pieces, name), arguments.gestures)
+    return teach_motions(_by_name(pieces, name), arguments.gestures, arguments.vocabulary)
 
 
 def _readable(hand: Hand | None) -> Hand | None:
@@ -168,13 +172,16 @@ def gestures(arguments: Namespace) -> None:
 
 
 def _list(library: Library) -> None:
+    vocabularies = library.vocabularies()
     for entry in library.entries():
         origin = ["built in"] if entry.built_in else []
         if entry.taught:
             origin.append(f"{entry.taught} samples")
+        if (homes := vocabularies.holding(entry.name)) != [DEFAULT]:
+            origin.append(f"in {' and '.join(homes)}")
         state = "on" if entry.on else "off"
         print(f"{entry.name:24} {entry.kind:8} {state:4}{', '.join(origin)}")
-    library.check_samples()
+    check_samples(library)
 
 
 def _tell_problems(library: Library) -> None:

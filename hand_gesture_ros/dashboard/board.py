@@ -12,11 +12,15 @@ from typing import Any
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.dashboard.classroom import Classroom
 from hand_gesture_ros.dashboard.driving import Driving
+from hand_gesture_ros.dashboard.listing import Listing
 from hand_gesture_ros.dashboard.sight import Sight
+from hand_gesture_ros.dashboard.transcript import Transcript
 from hand_gesture_ros.dashboard.words import words_for
+from hand_gesture_ros.teaching.arranging import add_to_vocabulary, delete_vocabulary
 from hand_gesture_ros.teaching.lesson import Lesson
-from hand_gesture_ros.teaching.library import Entry, Library
+from hand_gesture_ros.teaching.library import Library
 from hand_gesture_ros.teaching.names import quoted
+from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 _RECENT = 2.0  # Seconds for which anything heard still holds.
 _CONNECTING = 3.5  # Seconds from opening the page: Fast DDS can take 3 s to connect two programs.
@@ -28,11 +32,22 @@ class Question(Exception):
 
 
 class Board:
-    """`select_operator` takes a person's id, or 0 to free the place, and may raise `InputError`."""
+    """`select_operator` takes a person's id, or 0 to free the place, and `use_vocabulary` a name.
 
-    def __init__(self, gestures: str, select_operator: Callable[[int], None]) -> None:
+    Either may raise `InputError`. Whoever makes the switch then sets `vocabulary`.
+    """
+
+    def __init__(
+        self,
+        gestures: str,
+        select_operator: Callable[[int], None],
+        use_vocabulary: Callable[[str], None],
+    ) -> None:
         self.library = Library(gestures)
         self.select_operator = select_operator
+        self._use_vocabulary = use_vocabulary
+        self.vocabulary = DEFAULT
+        self.transcript = Transcript()
         self.sight = Sight()
         self.driving = Driving()
         self.classroom = Classroom(self.library)
@@ -40,7 +55,7 @@ class Board:
         self._opened = self._watched = -math.inf
         self._motions: deque[tuple[float, str]] = deque(maxlen=3)
         self._problems: dict[str, float] = {}  # When each was last reported.
-        self._listed: tuple[str, list[Entry], str] = ("", [], "")  # Revision, entries, fault.
+        self._listed = Listing()
 
     def is_watched(self) -> bool:
         return time.monotonic() - self._watched < _RECENT
@@ -53,7 +68,7 @@ class Board:
         self._problems = self._current_problems() | {problem: time.monotonic()}
 
     def teach(self, name: str, kind: str, agreed: bool = False) -> None:
-        lesson = Lesson(name, kind, self._folder, time.monotonic())
+        lesson = Lesson(name, kind, self._folder, time.monotonic(), self.vocabulary)
         if self.sight.frozen and self.sight.is_live():
             raise InputError("the camera repeats one image, so there is nothing to learn from")
         if not (self.sight.is_live() or self._is_connecting()):
@@ -66,6 +81,24 @@ class Board:
         if not on:
             self.driving.check_may_switch_off(name)
         self.library.switch(name, on=on)
+
+    def use_vocabulary(self, name: str, agreed: bool = False) -> None:
+        name = self.library.vocabularies().find(name)
+        self._confirm_stop(agreed)
+        self._use_vocabulary(name)
+
+    def create_vocabulary(self, text: str, agreed: bool = False) -> None:
+        vocabularies = self.library.vocabularies()
+        if (name := vocabularies.spelt(text or " ")) in vocabularies.names:
+            raise InputError(f"there is a vocabulary named {quoted(name)} already")
+        self._confirm_stop(agreed)
+        add_to_vocabulary(self.library, name, [])
+        self._use_vocabulary(name)
+
+    def delete_vocabulary(self, name: str) -> None:
+        if self.library.vocabularies().find(name) == self._listing().vocabulary:
+            self._use_vocabulary(DEFAULT)
+        delete_vocabulary(self.library, name)
 
     def rename(self, old: str, new: str) -> None:
         self.driving.check_may_lose(old)
@@ -81,31 +114,41 @@ class Board:
         if not self.is_watched():
             self._opened = now
         self._watched = now
-        revision, entries, fault = self._list()
+        listing = self._listing()
         selected = self.sight.selected
         return {
             **self.sight.state(),
             **self.classroom.state(self.sight.number_of),
             "selected": str(selected) if selected else None,
-            "hint": self._hint(entries),
-            "problems": [*self._current_problems(), *filter(None, [fault])],
+            "hint": self._hint(listing),
+            "problems": [*self._current_problems(), *filter(None, [listing.fault])],
             "motions": [(name, now - when) for when, name in list(self._motions)],
             "teleop": self.driving.state(),
+            "vocabulary": listing.vocabulary,
+            "vocabularies": listing.vocabularies,
+            "text": self.transcript.state()
+            if listing.spells or self.transcript.is_in_use
+            else None,
+            "revision": str(listing.source),
             "robot": self.driving.robot,
-            "revision": revision,
         }
 
     def gestures(self) -> list[dict[str, Any]]:
-        return [asdict(entry) | {"words": words_for(entry)} for entry in self._list()[1]]
+        listing = self._listing()
+        return [
+            asdict(entry) | {"words": words_for(entry), "member": entry.name in listing.members}
+            for entry in listing.entries
+        ]
 
-    def _list(self) -> tuple[str, list[Entry], str]:
-        revision = str(self.library.revision())
-        if revision != self._listed[0]:
-            try:
-                self._listed = revision, self.library.entries(), ""
-            except InputError as error:  # The camera and the robot are still worth showing.
-                self._listed = revision, [], str(error)
+    def _listing(self) -> Listing:
+        wanted = self.library.revision(), self.vocabulary
+        if wanted != self._listed.source:
+            self._listed = Listing.read(self.library, *wanted)
         return self._listed
+
+    def _confirm_stop(self, agreed: bool) -> None:
+        if self.driving.is_in_control() and not agreed:
+            raise Question("Someone is driving the robot. A change of vocabulary stops it.")
 
     def _concerns(self, name: str) -> list[str]:
         concerns = [
@@ -122,9 +165,9 @@ class Board:
         just_opened = time.monotonic() - self._opened < _CONNECTING
         return just_opened and self.sight.last_frame() < self._opened
 
-    def _hint(self, entries: list[Entry]) -> str:
+    def _hint(self, listing: Listing) -> str:
         if self.sight.is_live():
-            return self.sight.hint(entries)
+            return self.sight.hint(listing)
         return "Connecting to the camera…" if self._is_connecting() else _NO_FRAMES
 
     def _current_problems(self) -> dict[str, float]:

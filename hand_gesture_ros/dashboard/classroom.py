@@ -7,10 +7,10 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from hand_gesture_ros.core.errors import InputError
+from hand_gesture_ros.teaching.arranging import remove_from_vocabulary
 from hand_gesture_ros.teaching.lesson import Lesson
 from hand_gesture_ros.teaching.library import Library
 
@@ -21,7 +21,8 @@ _NUMBERS = itertools.count(time.time_ns() // 1_000_000)  # A restart must not re
 class Outcome:
     text: str
     failed: bool = False
-    files: frozenset[Path] = frozenset()  # The samples that it stored.
+    files: frozenset[str] = frozenset()  # The samples that it stored.
+    joined: tuple[str, frozenset[str]] = ("", frozenset())  # A vocabulary, and its new members.
     number: int = field(default_factory=lambda: next(_NUMBERS))
 
 
@@ -64,6 +65,7 @@ class Classroom:
             if not (outcome and outcome.files and str(outcome.number) == number):
                 raise InputError("only the latest lesson can be undone")
             self._library.remove_samples(outcome.files)
+            self._leave(*outcome.joined)
             self._outcome = Outcome("Undone. The gestures are as they were before the lesson.")
 
     def dismiss(self, number: str) -> None:
@@ -92,12 +94,24 @@ class Classroom:
             }
         return state
 
+    def _members(self, vocabulary: str) -> frozenset[str]:
+        vocabularies = self._library.vocabularies()
+        return frozenset(vocabularies.members(vocabularies.spelt(vocabulary)))
+
+    def _leave(self, vocabulary: str, labels: frozenset[str]) -> None:
+        """For the gestures that were there before the lesson, but not in its vocabulary."""
+        if remaining := labels & self._members(vocabulary):
+            remove_from_vocabulary(self._library, vocabulary, list(remaining))
+
     def _finish(self, lesson: Lesson) -> None:
         outcome = Outcome("Not learnt: the dashboard's log has the error.", failed=True)
         try:
             before = self._library.sample_files()
+            members = self._members(lesson.vocabulary)
             text = lesson.finish()
-            outcome = Outcome(text, files=frozenset(self._library.sample_files() - before))
+            files = frozenset(self._library.sample_files() - before)
+            joined = lesson.vocabulary, self._members(lesson.vocabulary) - members
+            outcome = Outcome(text, files=files, joined=joined)
         except InputError as error:
             outcome = Outcome(f"Not learnt: {error}.", failed=True)
         finally:

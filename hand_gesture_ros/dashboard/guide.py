@@ -30,8 +30,8 @@ def illustration(name: str, library: Library) -> tuple[bytes, str] | None:
         return animation(SKETCHES[name]()).encode(), "image/svg+xml"
     if (picture := _taught_posture(name, library)) is not None:
         return encode(picture), "image/png"
-    for recording in library.motions():
-        for clip in clips_of(recording) if recording.spans[0].label == name else ():
+    for recording in library.motions(only=[name], most=1):
+        for clip in clips_of(recording):
             if len(clip.stamps):
                 return animation(recorded(clip)).encode(), "image/svg+xml"
     return None
@@ -53,7 +53,7 @@ def built_in_picture(name: str) -> Array:
 
 
 def _taught_posture(name: str, library: Library) -> Array | None:
-    crops = [crop for _, crop in library.postures(only=name)] if name else []
+    crops = [crop for _, crop in library.postures(only=[name])]
     if not crops:
         return None
     crop = crops[len(crops) // 2]

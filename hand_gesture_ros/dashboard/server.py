@@ -17,6 +17,7 @@ from hand_gesture_ros.dashboard.board import Board, Question
 from hand_gesture_ros.dashboard.guide import illustration
 from hand_gesture_ros.dashboard.link import qr_picture, qr_text, url_host
 from hand_gesture_ros.drawing import encode
+from hand_gesture_ros.teaching.arranging import add_to_vocabulary, remove_from_vocabulary
 from hand_gesture_ros.teaching.library import MOTION, POSTURE
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -174,6 +175,18 @@ def _apply(board: Board, verb: str, body: dict[str, str]) -> None:
             board.rename(name, body.get("to", ""))
         case "remove":
             board.remove(name)
+        case "use":
+            board.use_vocabulary(name, "agreed" in body)
+        case "create":
+            board.create_vocabulary(name, "agreed" in body)
+        case "delete":
+            board.delete_vocabulary(name)
+        case "include":
+            add_to_vocabulary(board.library, body.get("vocabulary", ""), [name], keep_places=True)
+        case "exclude":
+            remove_from_vocabulary(board.library, body.get("vocabulary", ""), [name])
+        case "clear":
+            board.transcript.clear()
         case "select":
             person_id = body.get("id", "")
             if not (person_id.isdecimal() and int(person_id) < 2**32):

@@ -15,7 +15,8 @@ from hand_gesture_ros.core.camera import Camera
 from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.core.labels import UNKNOWN
 from hand_gesture_ros.core.scene import Person
-from hand_gesture_ros.teaching.library import POSTURE, Entry
+from hand_gesture_ros.dashboard.listing import Listing
+from hand_gesture_ros.teaching.library import POSTURE
 
 _RECENT = 2.0  # Seconds over which the rate is measured.
 _STALLED = 1.0  # Seconds without a frame.
@@ -92,7 +93,7 @@ class Sight:
             "pace": self._pace(),
         }
 
-    def hint(self, entries: Sequence[Entry]) -> str:
+    def hint(self, listing: Listing) -> str:
         """What would help, while frames arrive."""
         if self.frozen:
             return "The camera repeats one image. Reconnect or restart it."
@@ -107,13 +108,19 @@ class Sight:
             return "Come closer."
         if not readable:
             return "Move back." if distance < _NEAR else "Keep your whole hand in view."
-        return self._why_unknown(entries) if self._posture[0] == UNKNOWN else ""
+        return self._why_unknown(listing) if self._posture[0] == UNKNOWN else ""
 
-    def _why_unknown(self, entries: Sequence[Entry]) -> str:
-        off = [entry for entry in entries if entry.kind == POSTURE and not entry.on]
+    def _why_unknown(self, listing: Listing) -> str:
+        postures = {entry.name: entry for entry in listing.entries if entry.kind == POSTURE}
         for likeliest, probability in self._posture[1][:1]:
-            if probability > _LIKELY and any(entry.name == likeliest for entry in off):
-                return f"That looks like {likeliest}, which is switched off."
+            if probability > _LIKELY and likeliest in postures:
+                if not postures[likeliest].on:
+                    return f"That looks like {likeliest}, which is switched off."
+                if likeliest not in listing.members:
+                    return f"That looks like {likeliest}, which is not in this vocabulary."
+        off = [
+            entry for entry in postures.values() if not entry.on and entry.name in listing.members
+        ]
         # No model is fitted to these while they are off, so they cannot be recognised at all.
         if taught := [entry.name for entry in off if not entry.built_in]:
             names = ", ".join(taught[:_MOST_NAMED]) + ("…" if taught[_MOST_NAMED:] else "")

@@ -25,6 +25,7 @@ from hand_gesture_ros.simulation.objects import Rng
 
 _MOST_VARIANTS, _VARIANT_BUDGET = 12, 1800  # Of each clip, and of all together.
 _RIVAL_SAMPLES = 30  # Of each built-in motion.
+_EVERYDAY_SAMPLES = 150
 _MISFIT = 0.55  # A window that shares less than this with every span is no motion.
 
 
@@ -76,13 +77,8 @@ def clips_of(recording: Recording, smoothed: bool = False) -> list[Clip]:
     ]
 
 
-def fit_motions(
-    classifier: Step, clips: Sequence[Clip], spotting: bool = True, rivals: Sequence[str] = ()
-) -> MotionModel:
-    """Without `spotting`, the model only tells ready-cut clips apart, as the FHNN paper's does.
-
-    `rivals` are built-in motions that the model is to leave alone.
-    """
+def fit_motions(classifier: Step, clips: Sequence[Clip], spotting: bool = True) -> MotionModel:
+    """Without `spotting`, the model only tells ready-cut clips apart, as the FHNN paper's does."""
     rng = np.random.default_rng(0)
     usable = [(path, clip) for clip in clips if (path := clip.trajectory()) is not None]
     samples = [(path, clip.label) for path, clip in usable]
@@ -91,23 +87,37 @@ def fit_motions(
         raise InputError("no labelled motion has a tracked skeleton")
     variants = int(np.clip(_VARIANT_BUDGET // len(usable), 1, _MOST_VARIANTS))
     if spotting or classifier.name == "rocket":
-        samples += [(p, c.label) for _, c in usable for p in _variants(c, variants, rng)]
+        samples += [(p, c.label) for _, c in usable for p in variants_of(c, variants, rng)]
     if spotting:
-        samples += [(p, NONE) for clip in gestures for p in _misfits(clip, variants // 2 + 3, rng)]
-        samples += [
-            (p, NONE) for clip in gestures for p in _between(clip, max(variants // 2, 1), rng)
-        ]
-        samples += [(_everyday(rng), NONE) for _ in range(150)]
+        samples += [(path, NONE) for path in near_misses(gestures, variants, rng)]
+        samples += [(path, NONE) for path in everyday_windows(rng)]
+    trajectories, labels = zip(*samples, strict=True)
+    return MotionModel.fit(window_spotter(gestures), classifier, trajectories, labels)
+
+
+def window_spotter(gestures: Sequence[Clip]) -> Step:
+    seconds = [clip.span.end - clip.span.start for clip in gestures]
+    return Step(WINDOWS, arrays={"lengths": np.percentile(seconds, (2, 98)) * (0.8, 1.1)})
+
+
+def near_misses(gestures: Sequence[Clip], variants: int, rng: Rng) -> list[Array]:
+    """Windows that hold no whole motion, in a number that suits so many variants of each."""
+    misfits = [path for clip in gestures for path in _misfits(clip, variants // 2 + 3, rng)]
+    return misfits + [p for clip in gestures for p in _between(clip, max(variants // 2, 1), rng)]
+
+
+def everyday_windows(rng: Rng) -> list[Array]:
+    return [_everyday(rng) for _ in range(_EVERYDAY_SAMPLES)]
+
+
+def rival_windows(rivals: Sequence[str], gestures: Sequence[Clip], rng: Rng) -> Iterator[Array]:
+    """Of built-in motions that a model of these gestures is to leave alone."""
     for label in rivals:
         for index in islice(cycle(rng.permutation(len(gestures))), _RIVAL_SAMPLES):
-            samples.append((_distorted(rival_window(label, gestures[index].poses, rng), rng), NONE))
-    seconds = [clip.span.end - clip.span.start for clip in gestures]
-    spotter = Step(WINDOWS, arrays={"lengths": np.percentile(seconds, (2, 98)) * (0.8, 1.1)})
-    trajectories, labels = zip(*samples, strict=True)
-    return MotionModel.fit(spotter, classifier, trajectories, labels)
+            yield _distorted(rival_window(label, gestures[index].poses, rng), rng)
 
 
-def _variants(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
+def variants_of(clip: Clip, count: int, rng: Rng) -> Iterator[Array]:
     """The clip as another person might make it, and as a window might catch it."""
     seconds = clip.span.end - clip.span.start
     for early, late in rng.normal(0, 0.06 * seconds, (count, 2)):

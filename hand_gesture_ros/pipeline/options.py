@@ -17,7 +17,9 @@ from hand_gesture_ros.core.labels import DEFAULT_CONFIDENCE
 class Options:
     model: str = described("", "A posture model from `hand-gesture train`; empty for the built-in")
     segmenter: str = described("", "How hands are found; empty for the model's, or `network`")
-    feature: str = described("", "A feature, or several joined by +; empty for the model's")
+    feature: str = described(
+        "", "A feature, module:name, or several joined by +; empty for the model's"
+    )
     classifier: str = described("", "The posture classifier; empty for the model's")
     settings: str = described("", "Method settings, such as `lbp.radius=2 svm.c=3`")
     confidence: float = described(
@@ -33,6 +35,7 @@ class Options:
         "", "The motion classifier; empty for the model's, or `fhnn`"
     )
     gestures: str = described("", "The folder of taught gestures; empty for the user's own")
+    vocabulary: str = described("", "The set of gestures to recognise; empty for `default`")
 
     def __post_init__(self) -> None:
         if not 0 <= self.confidence <= 1:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.motions.model import motion_classifier_step
 from hand_gesture_ros.motions.stage import MotionStage
@@ -32,6 +34,8 @@ def check(options: Options) -> None:
     motion_classifier_step(options.motion_classifier or "fhnn", settings)
     if options.motion_model:
         motion_model(options)
+    if options.vocabulary:
+        Library(options.gestures).vocabularies().find(options.vocabulary)
 
 
 def segmentation_stage(options: Options) -> SegmentationStage:
@@ -53,17 +57,26 @@ def feature_stage(options: Options) -> FeatureStage:
     return fitted_feature(options)
 
 
-def classifier_stage(options: Options, taught: bool = True) -> ClassifierStage:
-    """Without `taught` it is ready at once, and can serve while the taught postures are fitted."""
+def classifier_stage(
+    options: Options, taught: bool = True, stop_gestures: Collection[str] = ()
+) -> ClassifierStage:
+    """Without `taught` it is ready at once, and can serve while the taught postures are fitted.
+
+    The `stop_gestures` are recognised whatever the vocabulary, and nothing takes their place.
+    """
     model, library = posture_model(options), Library(options.gestures)
+    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels)
     if taught:
-        return with_taught_postures(model, library, options.confidence)
-    return ClassifierStage(model, options.confidence, switched_off=library.switched_off())
+        return with_taught_postures(model, library, left_out, options.confidence, stop_gestures)
+    return ClassifierStage(model, options.confidence, switched_off=left_out)
 
 
-def motion_stage(options: Options, taught: bool = True) -> MotionStage:
-    """Without `taught` it is ready at once, and can serve while the taught motions are fitted."""
+def motion_stage(
+    options: Options, taught: bool = True, stop_gestures: Collection[str] = ()
+) -> MotionStage:
+    """It takes the same arguments as `classifier_stage`."""
     model, library = motion_model(options), Library(options.gestures)
+    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels)
     if taught:
-        return with_taught_motions(model, library)
-    return MotionStage([model], library.switched_off())
+        return with_taught_motions(model, library, left_out, stop_gestures)
+    return MotionStage([model], left_out)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,40 +15,53 @@ from hand_gesture_ros.postures.classifiers.neural import softmax
 from hand_gesture_ros.postures.fusion import Chances
 
 _RULED_OUT = 0.05  # A built-in posture that its own classifier puts below this is no rival.
-
-
-class Sample(NamedTuple):
-    label: str
-    vector: Array
-    mirrored: Array  # The vector of its mirror image.
+_CLOSE = 0.15  # A cosine: postures this near the likeliest are its look-alikes.
 
 
 class Likeness:
     def __init__(
         self,
-        samples: Sequence[Sample],
+        labels: Array,
+        vectors: Array,
         prior_file: Path,
         thresholds: TeachingThresholds,
-        switched_off: Collection[str],
+        left_out: Collection[str],
     ) -> None:
+        """`vectors` holds two for each label: the sample's, and its mirror image's."""
         self._thresholds = thresholds
-        names, classes = np.unique([sample.label for sample in samples], return_inverse=True)
+        names, self.classes = np.unique(labels, return_inverse=True)
         self.labels: list[str] = names.tolist()
-        vectors = np.array([sample.vector for sample in samples])
-        mirrored = np.array([sample.mirrored for sample in samples])
         prior = familiarity.Prior(prior_file, thresholds)
-        self._arrays = prior.fit(vectors, classes, not_rivals={*switched_off, *self.labels})
-        both_hands = familiarity.directions(self._arrays, np.vstack((vectors, mirrored)))
-        self._arrays |= familiarity.exemplars(both_hands, np.append(classes, classes + len(names)))
+        self._arrays = prior.fit(vectors[:, 0], self.classes, not_rivals={*left_out, *self.labels})
+        groups = [
+            familiarity.directions(self._arrays, vectors[self.classes == number, side])
+            for side in range(2)
+            for number in range(len(names))
+        ]
+        self._arrays |= familiarity.grouped_exemplars(groups)
 
-    def merge(self, chances: Chances, vector: Array, presence: float) -> Chances:
-        """The other postures share whatever probability the taught ones leave."""
-        direction = familiarity.directions(self._arrays, vector)
+    def merge(
+        self,
+        chances: Chances,
+        vector: Array,
+        presence: float,
+        second_opinion: Callable[[Array], Array] | None = None,
+    ) -> Chances:
+        """The other postures share whatever probability the taught ones leave.
+
+        `second_opinion` is asked only about look-alikes, and gives a logit for each one's number.
+        """
+        direction = familiarity.directions(self._arrays, vector.astype(np.float32, copy=False))
         own, other = familiarity.likeness(self._arrays, direction).reshape(2, -1)
         possible = np.array([*(chances.get(p, 1.0) > _RULED_OUT for p in POSTURES), True])
         rival = familiarity.needed_likeness(self._arrays, direction, possible)
-        likeness = np.append(np.maximum(own, other - self._thresholds.mirror_handicap), rival)
-        *taught, rest = softmax(likeness / self._thresholds.temperature).tolist()
+        likeness = np.maximum(own, other - self._thresholds.mirror_handicap)
+        logits = np.append(likeness, rival) / self._thresholds.temperature
+        shares = softmax(logits)
+        alike = np.flatnonzero(likeness > likeness.max() - _CLOSE)
+        if second_opinion and len(alike) > 1 and shares[-1] < 1 - _RULED_OUT:
+            shares[alike] = shares[alike].sum() * softmax(logits[alike] + second_opinion(alike))
+        *taught, rest = shares.tolist()
         merged = {label: chance * rest for label, chance in chances.items()}
         for label, chance in zip(self.labels, taught, strict=True):
             merged[label] = merged.get(label, 0.0) + chance * presence

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from hand_gesture_ros.core.arrays import Array
@@ -14,6 +14,7 @@ from hand_gesture_ros.perception.color.posture_network import LABELS
 from hand_gesture_ros.postures.classifiers.registry import classify
 from hand_gesture_ros.postures.features.stage import FeatureStage
 from hand_gesture_ros.postures.fusion import Chances, fused
+from hand_gesture_ros.postures.letters import is_letter
 from hand_gesture_ros.postures.model import PostureModel
 from hand_gesture_ros.postures.steadying import Steadying
 from hand_gesture_ros.postures.taught import TaughtPostures
@@ -34,6 +35,14 @@ NO_HAND = Decision(NONE)
 UNREAD = Decision(UNKNOWN, frame_label=UNKNOWN)
 
 
+@dataclass(frozen=True)
+class Guard:
+    """Postures that are looked for first, as if nothing else had been taught."""
+
+    labels: Collection[str]
+    taught: TaughtPostures | None  # Those of them that have samples.
+
+
 class ClassifierStage:
     def __init__(
         self,
@@ -41,13 +50,16 @@ class ClassifierStage:
         threshold: float,
         taught: TaughtPostures | None = None,
         switched_off: frozenset[str] = frozenset(),
+        guard: Guard | None = None,
     ) -> None:
         self.model, self._taught = model, taught
+        self._guard = guard
         features = FeatureStage(model.feature)
         self.signature = features.signature
         self._threshold = max(threshold, float(model.classifier.arrays.get("threshold", 0)))
         self._refused = switched_off | {UNKNOWN, NONE}
         self.labels = {*model.labels, *(taught.labels if taught else ())} - self._refused
+        self.spells = any(map(is_letter, self.labels))
         self._thumbs_alike = set(_THUMBS) <= set(model.labels) and not features.reads_embedding
         self._is_built_in = "mean" not in model.classifier.arrays  # Fitted models have one.
         self.warnings: list[str] = []  # What was left out in making this stage.
@@ -88,10 +100,13 @@ class ClassifierStage:
         if hand.color_chances is not None and self._is_built_in and hand.shown:
             by_color = dict(zip(LABELS, hand.color_chances.tolist(), strict=True))
             chances = fused(chances, by_color, color_bundle().fusion) if chances else by_color
-        if chances and self._taught:
-            chances = self._taught.merge(chances, hand)
-            familiar |= max(chances, key=chances.__getitem__) in self._taught.labels
-        return chances, familiar
+        if not (chances and self._taught):
+            return chances, familiar
+        if guard := self._guard:
+            guarded, is_known = _with_taught(guard.taught, chances, familiar, hand)
+            if is_known and any(guarded.get(name, 0) >= self._threshold for name in guard.labels):
+                return guarded, True
+        return _with_taught(self._taught, chances, familiar, hand)
 
     def _by_model(self, hand: Hand, vector: Array) -> tuple[Chances, bool]:
         probabilities, familiar = classify(self.model.classifier, vector[None])
@@ -105,3 +120,12 @@ class ClassifierStage:
             either = sum(chances[label] for label in _THUMBS)
             chances |= {"thumb_up": either * (fall < 0.15), "thumb_down": either * (fall > 0.5)}
         return chances, bool(familiar[0])
+
+
+def _with_taught(
+    taught: TaughtPostures | None, chances: Chances, familiar: bool, hand: Hand
+) -> tuple[Chances, bool]:
+    if not taught:
+        return chances, familiar
+    merged = taught.merge(chances, hand)
+    return merged, familiar or max(merged, key=merged.__getitem__) in taught.labels

@@ -6,65 +6,86 @@ hand is compared by their shape wherever it, or the lesson, has no embedding.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+
+import numpy as np
 
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.perception.color.bundle import color_bundle
 from hand_gesture_ros.perception.color.space import as_seen
 from hand_gesture_ros.perception.depth.bundle import installed_bundle
+from hand_gesture_ros.postures.details import Details
 from hand_gesture_ros.postures.fusion import Chances
-from hand_gesture_ros.postures.likeness import Likeness, Sample
+from hand_gesture_ros.postures.likeness import Likeness
 
 
-class TaughtHand(NamedTuple):
-    label: str
-    landmarks: Array  # In metres.
-    embeddings: tuple[Array, Array] | None = None  # Of the hand, and of its mirror image.
+@dataclass(frozen=True)
+class TaughtHands:
+    """What the networks make of some samples. Each array has a row for each sample.
+
+    The second axis of the last two is for the hand, and for its mirror image.
+    """
+
+    labels: Array
+    from_depth: Array
+    landmarks: Array  # As a camera sees them.
+    shapes: Array
+    embeddings: Array  # Zeros for a sample from colour.
+
+    def rows(self, chosen: Array) -> TaughtHands:
+        if chosen.dtype == bool and chosen.all():  # A full library is too large to copy idly.
+            return self
+        return TaughtHands(**{name: array[chosen] for name, array in vars(self).items()})
+
+    def named(self, labels: Collection[str]) -> TaughtHands:
+        return self.rows(np.isin(self.labels, list(labels)))
 
 
 class TaughtPostures:
-    def __init__(self, hands: Sequence[TaughtHand], switched_off: Collection[str]) -> None:
-        self.labels = sorted({hand.label for hand in hands})
-        self._hands, self._switched_off = hands, switched_off
-        bundle = installed_bundle()
-        samples = [Sample(hand.label, *hand.embeddings) for hand in hands if hand.embeddings]
-        self._by_embedding: Likeness | None = None
-        if samples:
-            prior = bundle.folder / "teaching.npz"
-            self._by_embedding = Likeness(samples, prior, bundle.teaching, switched_off)
-        self._only_embeddings = len(samples) == len(hands)
+    """The built-in postures that are `left_out` do not compete with these."""
 
-    @cached_property
-    def _by_shape(self) -> Likeness:
-        bundle = color_bundle()
-        samples = [
-            Sample(hand.label, _shape(hand.landmarks), _shape(hand.landmarks * (-1, 1, 1)))
-            for hand in self._hands
-        ]
-        return Likeness(
-            samples, bundle.folder / "teaching.npz", bundle.teaching, self._switched_off
-        )
+    def __init__(self, hands: TaughtHands, left_out: Collection[str]) -> None:
+        self.labels: list[str] = np.unique(hands.labels).tolist()
+        self._from_color = set(hands.labels[~hands.from_depth].tolist())
+        self._landmarks = hands.landmarks
+        color = color_bundle()
+        prior = color.folder / "teaching.npz"
+        self._by_shape = Likeness(hands.labels, hands.shapes, prior, color.teaching, left_out)
+        self._by_embedding: Likeness | None = None
+        if hands.from_depth.any():
+            depth, embedded = installed_bundle(), hands.rows(hands.from_depth)
+            prior = depth.folder / "teaching.npz"
+            self._by_embedding = Likeness(
+                embedded.labels, embedded.embeddings, prior, depth.teaching, left_out
+            )
 
     def merge(self, chances: Chances, hand: Hand) -> Chances:
         if hand.landmarks is None:
             return chances
         if hand.embedding is None or not self._by_embedding:
-            return self._by_shape.merge(chances, _shape(hand.landmarks), hand.presence)
+            return self._merge_by_shape(chances, hand.landmarks, hand.presence)
         merged = self._by_embedding.merge(chances, hand.embedding, hand.presence)
-        if self._only_embeddings:
+        if not self._from_color:
             return merged
         # The embedding judges what it was taught, and the shape the lessons that colour gave.
-        by_shape = self._by_shape.merge({}, _shape(hand.landmarks), hand.presence)
-        from_color = {h.label: by_shape[h.label] for h in self._hands if not h.embeddings}
+        by_shape = self._merge_by_shape({}, hand.landmarks, hand.presence)
+        from_color = {label: by_shape[label] for label in self._from_color}
         rest = 1 - sum(from_color.values())
         return {
             label: rest * merged.get(label, 0.0) + from_color.get(label, 0.0)
             for label in (*merged, *from_color)
         }
 
+    @cached_property
+    def _details(self) -> Details:
+        return Details(self._landmarks, self._by_shape.classes)
 
-def _shape(landmarks: Array) -> Array:
-    return color_bundle().postures.teaching_vectors(as_seen(landmarks)[None])[0]
+    def _merge_by_shape(self, chances: Chances, landmarks: Array, presence: float) -> Chances:
+        seen = as_seen(landmarks)
+        shape = color_bundle().postures.teaching_vectors(seen[None])[0]
+        return self._by_shape.merge(
+            chances, shape, presence, lambda alike: self._details.logits(seen, alike)
+        )

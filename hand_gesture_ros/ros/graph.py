@@ -18,7 +18,7 @@ from hand_gesture_ros.ros.cameras import COLOR_TOPIC, DEPTH_TOPIC, PRESETS
 NODE_OPTIONS = {
     "segmentation": ("model", "segmenter", "settings", "mirror", "motions", "use_color"),
     "feature_extractor": ("model", "feature", "settings"),
-    "classifier": ("model", "classifier", "settings", "confidence", "gestures"),
+    "classifier": ("model", "classifier", "settings", "confidence", "gestures", "vocabulary"),
     "skeleton_tracker": ("motion_model", "motion_classifier", "settings", "gestures"),
 }
 WAIT_OPTIONS = ("model", "motion_model", "motions", "gestures")  # They say which labels exist.

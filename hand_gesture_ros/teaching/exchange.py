@@ -7,10 +7,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from hand_gesture_ros.core.errors import InputError
+from hand_gesture_ros.core.labels import MOTIONS, POSTURES
 from hand_gesture_ros.io.files import atomic_write
 from hand_gesture_ros.teaching.library import LOCK_FILE, Library
 from hand_gesture_ros.teaching.samples import excerpt, fingerprint
 from hand_gesture_ros.teaching.teacher import MotionIntake, PostureIntake
+from hand_gesture_ros.teaching.vocabularies import Vocabularies
 
 _RECEIPT = ".exported"  # A digest of the tables as an export left them.
 
@@ -24,12 +26,10 @@ def export_gestures(library: Library, folder: Path) -> list[str]:
             f"{target.folder} holds gestures or a data set that exporting would destroy: "
             "name a new folder"
         )
-    crops = library.postures()
-    recordings = library.motions()
-    target.replace_all(crops, recordings, library.switched_off())
+    count = target.become_like(library)
     with atomic_write(target.folder / _RECEIPT) as file:
         file.write(_digest(target))
-    return [f"Copied {len(crops) + len(recordings)} samples to {target.folder}"]
+    return [f"Copied {count} samples to {target.folder}"]
 
 
 def import_gestures(library: Library, source: Library) -> list[str]:
@@ -46,16 +46,28 @@ def import_gestures(library: Library, source: Library) -> list[str]:
 
     off_there = source.switched_off()
     on_here = [entry.name for entry in library.entries() if entry.on]
-    postures = PostureIntake(library, crops, off_there)
-    motions = MotionIntake(library, recordings, off_there)
+    theirs = source.vocabularies()
+    homes = {name: theirs.holding(name) for name in (*crops, *recordings)}
+    postures = PostureIntake(library, crops, off_there, homes)
+    motions = MotionIntake(library, recordings, off_there, homes)
     postures.store()
     motions.store()
+    _add_vocabularies(library, theirs)
 
     report = postures.report + motions.report
     if differing := [repr(name) for name in on_here if name in off_there]:
         report.append(f"Switched off there, but left on here: {', '.join(differing)}.")
     count = len(postures.accepted) + len(motions.accepted)
     return [*report, f"Copied {count} samples to {library.folder}"]
+
+
+def _add_vocabularies(library: Library, theirs: Vocabularies) -> None:
+    """The taught gestures have brought their places along, but the built-in ones have not."""
+    with library.lock():
+        ours = library.vocabularies()
+        for name in theirs.names:
+            ours.add(ours.spelt(name), theirs.members(name) & {*POSTURES, *MOTIONS})
+        ours.save()
 
 
 def _require_gestures(source: Library, target: Library) -> None:

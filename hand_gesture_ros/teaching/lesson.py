@@ -25,11 +25,12 @@ _LEAST_FRAMES = 5
 _LEAST_REPETITIONS = 2
 
 
-def check_lesson(name: str, kind: str, folder: str) -> str:
+def check_lesson(name: str, kind: str, folder: str, vocabulary: str = "") -> str:
     """The name as it will be stored. Refuses now whatever would be refused after the lesson."""
     library = Library(folder)
     name = library.check_name(name, kind)
     library.check_room(kind, [name] * _USUAL_SAMPLES[kind])
+    library.vocabularies().spelt(vocabulary)
     check_writable(library.folder)
     return name
 
@@ -37,8 +38,9 @@ def check_lesson(name: str, kind: str, folder: str) -> str:
 class Lesson:
     """`now` is any steady clock: a lesson ends on time even if no frame comes."""
 
-    def __init__(self, name: str, kind: str, folder: str, now: float) -> None:
-        self.name = check_lesson(name, kind, folder)
+    def __init__(self, name: str, kind: str, folder: str, now: float, vocabulary: str = "") -> None:
+        self.name = check_lesson(name, kind, folder, vocabulary)
+        self.vocabulary = vocabulary
         self._kind = kind
         self._folder = folder
         self._began = now
@@ -100,7 +102,7 @@ class Lesson:
             raise InputError(f"{fault}, so nothing was stored")
         if self._kind == POSTURE:
             hands = self._hands if len(self._hands) >= _LEAST_FRAMES else []
-            return teach_postures({self.name: hands}, self._folder)[0]
+            return teach_postures({self.name: hands}, self._folder, self.vocabulary)[0]
         if not any(self._skeletons):
             raise InputError(
                 "no arms were tracked, so nothing was stored: "
@@ -114,7 +116,7 @@ class Lesson:
                 marked.append(recording)
         if 0 < len(marked) < _LEAST_REPETITIONS:
             raise InputError("the arms moved in only one repetition, so nothing was stored")
-        return teach_motions({self.name: marked}, self._folder)[0]
+        return teach_motions({self.name: marked}, self._folder, self.vocabulary)[0]
 
     def _record(self, skeleton: Skeleton, stamp: float, now: float) -> None:
         if self._is_recording(now):

@@ -1,4 +1,4 @@
-"""The folder of taught gestures: two ordinary data sets, and a list of what is switched off.
+"""The folder of taught gestures: two ordinary data sets, the vocabularies, and what is off.
 
 A change writes its new files first and then replaces one index, so a crash leaves the folder as
 it was before the change or as it is after.
@@ -6,37 +6,45 @@ it was before the change or as it is after.
 
 from __future__ import annotations
 
-import uuid
+import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cv2
-
 from hand_gesture_ros.core.errors import InputError
-from hand_gesture_ros.core.labels import MOTIONS, NONE, POSTURES, UNKNOWN, Spellings, as_name
-from hand_gesture_ros.io.datasets.recordings import Recording, read_motion_index, read_recording
-from hand_gesture_ros.io.files import atomic_write, locked, user_folder
-from hand_gesture_ros.io.images.decoding import read_color, read_depth
+from hand_gesture_ros.core.labels import (
+    ARMS_CROSSED,
+    MOTIONS,
+    NONE,
+    POSTURES,
+    UNKNOWN,
+    Spellings,
+    as_name,
+)
+from hand_gesture_ros.io.datasets.recordings import (
+    Recording,
+    Span,
+    read_motion_index,
+    read_recording,
+)
+from hand_gesture_ros.io.files import locked, user_folder
 from hand_gesture_ros.io.tables import read_table, write_table
-from hand_gesture_ros.teaching.color_sample import ColorSample, PostureSample
-from hand_gesture_ros.teaching.names import is_legible, quoted
+from hand_gesture_ros.teaching.color_sample import PostureSample
+from hand_gesture_ros.teaching.index import MOTION, POSTURE, Index, Row
+from hand_gesture_ros.teaching.names import check_legible, quoted
 from hand_gesture_ros.teaching.uses import check_unused
+from hand_gesture_ros.teaching.vocabularies import DEFAULT, Vocabularies
 
-POSTURE, MOTION = "posture", "motion"
-MAX_NAME, MAX_GESTURES = 40, 100
+__all__ = ["MOTION", "POSTURE", "Entry", "Library"]
+
+MAX_GESTURES = 100
 MAX_SAMPLES = {POSTURE: 200, MOTION: 30}  # For each gesture.
-_COLUMNS = {
-    POSTURE: ("color", "depth", "label", "subject", "landmarks"),
-    MOTION: ("file", "label", "subject", "start", "end"),
-}
 LOCK_FILE = ".lock"
-_FILE_COLUMN = {POSTURE: "depth", MOTION: "file"}
 _BUILT_IN = dict.fromkeys(POSTURES, POSTURE) | dict.fromkeys(MOTIONS, MOTION)
-Cells = dict[str, object]
 Crops = Sequence[tuple[str, PostureSample]]  # Each with its label.
+Homes = Mapping[str, Collection[str]]  # By gesture, the vocabularies that it is to be in.
 
 
 @dataclass(frozen=True)
@@ -54,14 +62,16 @@ class Library:
     def __init__(self, folder: str | Path = "") -> None:
         default = user_folder("XDG_DATA_HOME", ".local/share") / "gestures"
         self.folder = Path(folder).expanduser() if folder else default
-        self._indexes = {kind: self.folder / f"{kind}s/index.csv" for kind in _COLUMNS}
+        self.indexes = {kind: Index(self.folder, kind) for kind in (POSTURE, MOTION)}
+        self.vocabulary_table = self.folder / "vocabularies.csv"
         self._switches = self.folder / "switched_off.csv"
         self.problems: list[str] = []
         if folder and not self.revision():
             self._check_named_folder()
 
     def tables(self) -> list[Path]:
-        return [path for path in (*self._indexes.values(), self._switches) if path.exists()]
+        indexes = (index.path for index in self.indexes.values())
+        return [path for path in (*indexes, self._switches, self.vocabulary_table) if path.exists()]
 
     def revision(self) -> tuple[tuple[int, int], ...]:
         """Differs after every change."""
@@ -69,10 +79,14 @@ class Library:
         return tuple((status.st_ino, status.st_mtime_ns) for status in statuses)
 
     def entries(self) -> list[Entry]:
-        counts = Counter((str(row["label"]), kind) for kind in _COLUMNS for row in self._rows(kind))
+        counts = {
+            (label, kind): count
+            for kind in self.indexes
+            for label, count in self._counts(kind).items()
+        }
         off = self.switched_off()
         return [
-            Entry(name, kind, name in _BUILT_IN, counts[name, kind], name not in off)
+            Entry(name, kind, name in _BUILT_IN, counts.get((name, kind), 0), name not in off)
             for name, kind in dict.fromkeys([*_BUILT_IN.items(), *counts])
         ]
 
@@ -80,39 +94,54 @@ class Library:
         if not self._switches.exists():
             return frozenset()
         names = [row.text("label") for row in read_table(self._switches, ["label", "kind"])]
-        spell = Spellings(str(row["label"]) for kind in _COLUMNS for row in self._rows(kind))
+        spell = Spellings(self._names())
         return frozenset(spell(name) for name in names if name)
 
-    def postures(self, only: str = "") -> list[tuple[str, PostureSample]]:
+    def vocabularies(self) -> Vocabularies:
+        return Vocabularies(self.vocabulary_table, self._names())
+
+    def left_out(
+        self, vocabulary: str, kept: Collection[str] = (), model_labels: Collection[str] = ()
+    ) -> frozenset[str]:
+        """What is not recognised under a vocabulary. It always has `kept` and `arms_crossed`."""
+        vocabularies = self.vocabularies()
+        name = vocabularies.find(vocabulary)
+        known = self._names() if name == DEFAULT else self._names().union(model_labels)
+        in_use = {*vocabularies.members(name), *kept, ARMS_CROSSED, NONE, UNKNOWN}
+        return self.switched_off() | (known - in_use)
+
+    def postures(self, only: Collection[str] | None = None) -> list[tuple[str, PostureSample]]:
+        index = self.indexes[POSTURE]
         crops = []
-        for row in self._rows(POSTURE):
-            label = str(row["label"])
-            if only in ("", label):
-                with self._skipping_a_bad_sample(label):
-                    crops.append((label, self._read_sample(row)))
+        for row in index.rows():
+            if only is None or row.label in only:
+                with self.skipping_a_bad_sample(row.label):
+                    crops.append((row.label, index.read_posture(row)))
         return crops
 
-    def motions(self) -> list[Recording]:
-        index = read_motion_index(self._indexes[MOTION]) if self._rows(MOTION) else {}
+    def motions(
+        self, only: Collection[str] | None = None, most: float = math.inf
+    ) -> list[Recording]:
+        """`most` is for each motion."""
         recordings = []
-        for path, spans in index.items():
-            with self._skipping_a_bad_sample(spans[0].label):
-                recordings.append(replace(read_recording(path), spans=spans))
+        counts: Counter[str] = Counter()
+        for path, spans in self.motion_spans().items():
+            label = spans[0].label
+            if (only is None or label in only) and counts[label] < most:
+                with self.skipping_a_bad_sample(label):
+                    recordings.append(replace(read_recording(path), spans=spans))
+                    counts[label] += 1
         return recordings
 
-    def check_samples(self) -> None:
-        """Reads every sample, so that `problems` is complete."""
-        self.postures()
-        self.motions()
+    def motion_spans(self) -> dict[Path, list[Span]]:
+        index = self.indexes[MOTION]
+        return read_motion_index(index.path) if index.rows() else {}
 
     def check_name(self, text: str, kind: str) -> str:
         """The name as it will be stored, if it may be given to a gesture of this kind."""
         entries = {entry.name: entry for entry in self.entries()}
         name = Spellings(entries)(text)
-        if len(name) > MAX_NAME or not is_legible(name):
-            raise InputError(
-                f"a name needs 1 to {MAX_NAME} printable characters, unlike {text[:60]!r}"
-            )
+        check_legible(name, text)
         if name in (NONE, UNKNOWN):
             raise InputError(f"{quoted(name)} already means that there is no gesture")
         if name in entries and entries[name].kind != kind:
@@ -121,7 +150,7 @@ class Library:
 
     def check_room(self, kind: str, names: Iterable[str]) -> None:
         """Refuses if the library cannot take one more sample under each of these names."""
-        counts = Counter(str(row["label"]) for row in self._rows(kind))
+        counts = self._counts(kind)
         counts.update(map(Spellings(counts), names))
         if len(counts) > MAX_GESTURES:
             raise InputError(f"at most {MAX_GESTURES} {kind}s can be taught: remove one first")
@@ -131,36 +160,46 @@ class Library:
                     f"{quoted(name)} would have over {MAX_SAMPLES[kind]} samples: remove it first"
                 )
 
-    def add_postures(self, crops: Crops, off: Collection[str] = ()) -> None:
+    def add_postures(
+        self, crops: Crops, off: Collection[str] = (), homes: Homes | None = None
+    ) -> None:
         """`off` names new gestures that are to start switched off."""
         if not crops:
             return
-        with self._lock():
-            names = self._admit(POSTURE, [label for label, _ in crops], off)
-            self._write(POSTURE, self._rows(POSTURE) + self._save_crops(crops, names))
+        index = self.indexes[POSTURE]
+        with self.lock():
+            names = self._admit(POSTURE, [label for label, _ in crops], off, homes or {})
+            new_rows = [index.save_posture(names[label], crop) for label, crop in crops]
+            index.write([*index.rows(), *new_rows])
 
-    def add_motions(self, recordings: Sequence[Recording], off: Collection[str] = ()) -> None:
+    def add_motions(
+        self, recordings: Sequence[Recording], off: Collection[str] = (), homes: Homes | None = None
+    ) -> None:
         if not recordings:
             return
-        with self._lock():
-            names = self._admit(MOTION, _labels_in(recordings), off)
-            self._write(MOTION, self._rows(MOTION) + self._save_recordings(recordings, names))
+        index = self.indexes[MOTION]
+        with self.lock():
+            labels = [span.label for recording in recordings for span in recording.spans]
+            names = self._admit(MOTION, labels, off, homes or {})
+            saved = [row for recording in recordings for row in index.save_motion(recording)]
+            index.write([*index.rows(), *(row._replace(label=names[row.label]) for row in saved)])
 
-    def replace_all(
-        self, crops: Crops, recordings: Sequence[Recording], off: frozenset[str]
-    ) -> None:
-        with self._lock():
-            new_rows = {
-                POSTURE: self._save_crops(crops, [label for label, _ in crops]),
-                MOTION: self._save_recordings(recordings, _labels_in(recordings)),
-            }
-            self._write_switches(self.switched_off() | off)
-            for kind, rows in new_rows.items():
-                self._replace_rows(kind, rows)
-            self._write_switches(off)
+    def become_like(self, other: Library) -> int:
+        """Replaces everything with the other's. Returns the number of samples."""
+        postures, motions = self.indexes[POSTURE], self.indexes[MOTION]
+        crops, recordings, off = other.postures(), other.motions(), other.switched_off()
+        with self.lock():
+            posture_rows = [postures.save_posture(*crop) for crop in crops]
+            motion_rows = [row for each in recordings for row in motions.save_motion(each)]
+            self.write_switches(self.switched_off() | off)
+            other.vocabularies().copy_to(self.vocabulary_table)
+            postures.write(posture_rows)
+            motions.write(motion_rows)
+            self.write_switches(off)
+        return len(crops) + len(recordings)
 
     def rename(self, old: str, new: str) -> None:
-        with self._lock():
+        with self.lock():
             entry = self._find(old, taught=True)
             if entry.built_in:  # Under another name, its samples would take its place.
                 raise InputError(f"{entry.name} is built in, so it keeps its name")
@@ -175,51 +214,72 @@ class Library:
             off = self.switched_off() - {name}
             if not entry.on:  # First, so that a crash cannot leave it switched on.
                 off |= {name}
-            self._write_switches(off)
-            rows = self._rows(entry.kind)
-            for row in rows:
-                if row["label"] == entry.name:
-                    row["label"] = name
-            self._write(entry.kind, rows)
-            self._write_switches(off - {entry.name})
+            self.write_switches(off)
+            vocabularies = self.vocabularies()
+            vocabularies.list_beside(entry.name, name)
+            vocabularies.save()
+            index = self.indexes[entry.kind]
+            index.write(
+                [r._replace(label=name) if r.label == entry.name else r for r in index.rows()]
+            )
+            self._forget({entry.name})
 
     def remove(self, *names: str) -> None:
         """Removes the taught samples of all these gestures, or of none."""
-        with self._lock():
+        with self.lock():
             entries = [self._find(name, taught=True) for name in names]
             for entry in entries:
                 self._check_unused(entry)
             removed = {entry.name for entry in entries}
-            for kind in {entry.kind for entry in entries}:
-                kept = [row for row in self._rows(kind) if row["label"] not in removed]
-                self._replace_rows(kind, kept)
-            self._write_switches(self.switched_off() - (removed - set(_BUILT_IN)))
+            for index in {self.indexes[entry.kind] for entry in entries}:
+                index.write([row for row in index.rows() if row.label not in removed])
+            self._forget(removed - set(_BUILT_IN))
 
-    def sample_files(self) -> set[Path]:
-        return {self._sample_file(kind, row) for kind in _COLUMNS for row in self._rows(kind)}
+    def sample_files(self) -> set[str]:
+        return {index.file_of(row) for index in self.indexes.values() for row in index.rows()}
 
-    def remove_samples(self, files: Collection[Path]) -> None:
+    def remove_samples(self, files: Collection[str]) -> None:
         """Undoes the lesson that stored these files."""
-        with self._lock():
-            kept = {
-                kind: [row for row in self._rows(kind) if self._sample_file(kind, row) not in files]
-                for kind in _COLUMNS
+        with self.lock():
+            kept: dict[Index, list[Row]] = {
+                index: [row for row in index.rows() if index.file_of(row) not in files]
+                for index in self.indexes.values()
             }
-            remaining = {*_BUILT_IN, *(row["label"] for rows in kept.values() for row in rows)}
+            remaining = {*_BUILT_IN, *(row.label for rows in kept.values() for row in rows)}
             gone = [entry for entry in self.entries() if entry.name not in remaining]
             for entry in gone:
                 self._check_unused(entry)
-            for kind, rows in kept.items():
-                if len(rows) < len(self._rows(kind)):
-                    self._replace_rows(kind, rows)
-            self._write_switches(self.switched_off() - {entry.name for entry in gone})
+            for index, rows in kept.items():
+                if len(rows) < len(index.rows()):
+                    index.write(rows)
+            self._forget({entry.name for entry in gone})
 
     def switch(self, *names: str, on: bool) -> None:
         """Switches all these gestures, or none."""
-        with self._lock():
+        with self.lock():
             named = {self._find(name).name for name in names}
             off = self.switched_off()
-            self._write_switches(off - named if on else off | named)
+            self.write_switches(off - named if on else off | named)
+
+    def lock(self) -> AbstractContextManager[None]:
+        return locked(self.folder / LOCK_FILE)
+
+    @contextmanager
+    def skipping_a_bad_sample(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.note(f"a sample of {quoted(label)} is left out: {error}")
+
+    def note(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+    def write_switches(self, off: frozenset[str], kind_of_new: str = "") -> None:
+        """For whoever holds the lock."""
+        kinds = {entry.name: entry.kind for entry in self.entries()}
+        rows = ((name, kinds.get(name, kind_of_new)) for name in sorted(off))
+        write_table(self._switches, ("label", "kind"), rows)
 
     def _check_unused(self, entry: Entry) -> None:
         if not entry.built_in:
@@ -236,27 +296,11 @@ class Library:
                 "it has neither postures/index.csv nor motions/index.csv"
             )
 
-    @contextmanager
-    def _skipping_a_bad_sample(self, label: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            problem = f"a sample of {quoted(label)} is left out: {error}"
-            if problem not in self.problems:
-                self.problems.append(problem)
+    def _counts(self, kind: str) -> Counter[str]:
+        return Counter([row.label for row in self.indexes[kind].rows()])
 
-    def _sample_file(self, kind: str, row: Cells) -> Path:
-        name = row.get(_FILE_COLUMN[kind]) or row.get("color", "")
-        return self._indexes[kind].parent / str(name).replace("\\", "/")
-
-    def _read_sample(self, row: Cells) -> PostureSample:
-        path = self._sample_file(POSTURE, row)
-        if row["depth"]:
-            return read_depth(path)
-        return ColorSample.parse(read_color(path), str(row["landmarks"]))
-
-    def _lock(self) -> AbstractContextManager[None]:
-        return locked(self.folder / LOCK_FILE)
+    def _names(self) -> set[str]:
+        return {*_BUILT_IN, *self._counts(POSTURE), *self._counts(MOTION)}
 
     def _find(self, name: str, taught: bool = False) -> Entry:
         entries = {entry.name: entry for entry in self.entries()}
@@ -267,76 +311,28 @@ class Library:
             raise InputError(f"{entry.name} is built in, so it can only be switched off")
         return entry
 
-    def _admit(self, kind: str, labels: list[str], off: Collection[str]) -> list[str]:
-        """The labels as they will be stored. New ones are switched before they can be read."""
-        checked = {label: self.check_name(label, kind) for label in set(labels)}
+    def _admit(
+        self, kind: str, labels: list[str], off: Collection[str], homes: Homes
+    ) -> dict[str, str]:
+        """Each label as it will be stored. New ones are placed before they can be read."""
         spell = Spellings()
-        names = [spell(checked[label]) for label in labels]
-        self.check_room(kind, names)
-        new = set(names) - {entry.name for entry in self.entries()}
+        names = {label: spell(self.check_name(label, kind)) for label in dict.fromkeys(labels)}
+        self.check_room(kind, [names[label] for label in labels])
+        new = set(names.values()) - self._names()
         switched_off = (self.switched_off() - new) | (new & set(off))
         if switched_off != self.switched_off():
-            self._write_switches(switched_off, kind)
+            self.write_switches(switched_off, kind)
+        vocabularies = self.vocabularies()
+        vocabularies.forget(new)
+        for name in names.values():
+            for home in homes.get(name, ()):
+                vocabularies.share(vocabularies.spelt(home), name)
+        vocabularies.save()
         return names
 
-    def _save_crops(self, crops: Crops, names: Sequence[str]) -> list[Cells]:
-        rows = []
-        for name, (_, sample) in zip(names, crops, strict=True):
-            row: Cells = {"label": name}
-            if isinstance(sample, ColorSample):
-                row |= {"color": f"color/{uuid.uuid4().hex}.png", "landmarks": sample.cell()}
-                pixels = cv2.cvtColor(sample.picture, cv2.COLOR_RGB2BGR)
-            else:
-                row["depth"] = f"depth/{uuid.uuid4().hex}.png"
-                pixels = sample
-            with atomic_write(self._sample_file(POSTURE, row)) as file:
-                file.write(cv2.imencode(".png", pixels)[1].tobytes())
-            rows.append(row)
-        return rows
-
-    def _save_recordings(
-        self, recordings: Sequence[Recording], span_names: Sequence[str]
-    ) -> list[Cells]:
-        names = iter(span_names)
-        rows: list[Cells] = []
-        for recording in recordings:
-            file = f"{uuid.uuid4().hex}.csv"
-            recording.save(self._indexes[MOTION].parent / file)
-            for span in recording.spans:
-                times = {"start": round(span.start, 4), "end": round(span.end, 4)}
-                rows.append({"file": file, "label": next(names), **times})
-        return rows
-
-    def _replace_rows(self, kind: str, rows: list[Cells]) -> None:
-        """Also deletes the samples that no row names any more, if they lie inside the folder."""
-        unused = {self._sample_file(kind, row).resolve() for row in self._rows(kind)}
-        unused -= {self._sample_file(kind, row).resolve() for row in rows}
-        self._write(kind, rows)
-        folder = self._indexes[kind].parent.resolve()
-        for path in unused:
-            if path.is_relative_to(folder) and path.is_file():
-                path.unlink()
-
-    def _rows(self, kind: str) -> list[Cells]:
-        index = self._indexes[kind]
-        if not index.exists():
-            return []
-        rows = []
-        for row in read_table(index, ["label", _FILE_COLUMN[kind]]):
-            cells: Cells = {column: row.text(column) for column in _COLUMNS[kind]}
-            rows.append(cells | {"label": row.name("label")})
-        return rows
-
-    def _write(self, kind: str, rows: Iterable[Cells]) -> None:
-        columns = _COLUMNS[kind]
-        cells = ([row.get(column, "") for column in columns] for row in rows)
-        write_table(self._indexes[kind], columns, cells)
-
-    def _write_switches(self, off: frozenset[str], kind_of_new: str = "") -> None:
-        kinds = {entry.name: entry.kind for entry in self.entries()}
-        rows = ((name, kinds.get(name, kind_of_new)) for name in sorted(off))
-        write_table(self._switches, ("label", "kind"), rows)
-
-
-def _labels_in(recordings: Sequence[Recording]) -> list[str]:
-    return [span.label for recording in recordings for span in recording.spans]
+    def _forget(self, gone: set[str]) -> None:
+        """Tidies up after these names have left their index."""
+        self.write_switches(self.switched_off() - gone)
+        vocabularies = self.vocabularies()
+        vocabularies.forget(gone - self._names())
+        vocabularies.save()

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from hand_gesture_ros.core.errors import InputError
+
+MAX_NAME = 40
 # Kept for emoji and Chinese characters, of which a phone knows more than this Python does.
 _NEWER = re.compile("[\U0001f000-\U0001fffd\U00020000-\U0003fffd]")
 # Letters and symbols by their category, but drawn as nothing.
@@ -23,6 +26,13 @@ def is_legible(name: str) -> bool:
     drawn = _NEWER.sub("x", _SHAPING.sub("", name))
     has_body = any(unicodedata.category(character)[0] in "LNPS" for character in drawn)
     return has_body and drawn.isprintable() and not _BLANK.search(name)
+
+
+def check_legible(name: str, as_typed: str) -> None:
+    if len(name) > MAX_NAME or not is_legible(name):
+        raise InputError(
+            f"a name needs 1 to {MAX_NAME} printable characters, unlike {as_typed[:60]!r}"
+        )
 
 
 def quoted(name: str) -> str:

@@ -11,10 +11,12 @@ import numpy as np
 from hand_gesture_ros.core.camera import KINECT
 from hand_gesture_ros.core.frame import Frame
 from hand_gesture_ros.core.hand import PATCH, Hand, palm_centre
-from hand_gesture_ros.core.labels import NONE
+from hand_gesture_ros.core.labels import NONE, ONE_ARM_MOTIONS
+from hand_gesture_ros.core.skeleton import Skeleton
 from hand_gesture_ros.io.datasets.recordings import Recording, Span
 from hand_gesture_ros.learning.motions import clips_of
-from hand_gesture_ros.motions.body_track import BOTH_WRISTS
+from hand_gesture_ros.motions.body_track import BOTH_WRISTS, WRISTS
+from hand_gesture_ros.motions.stage import MotionStage
 from hand_gesture_ros.perception.blobs.segmenters import ReadyCrop
 from hand_gesture_ros.perception.color.bundle import color_bundle
 from hand_gesture_ros.perception.color.space import as_seen
@@ -24,6 +26,10 @@ _AT_REST = 0.12  # Arm lengths from where the wrists began or ended.
 _LEAST_MOVEMENT = 0.25
 _LEAD = 0.2  # Seconds kept either side of the movement.
 _CONTEXT = 1.0  # Seconds stored either side of a span.
+_HELD = np.arange(1, 10) / 10  # Seconds for which the last skeleton is repeated, to end a motion.
+# A clap holds a wave, but a model of a clap takes no waves. A push is made with two arms too.
+_ONE_ARMED = set(ONE_ARM_MOTIONS) - {"push"}
+_COMPARABLE = 0.6  # The share of the busier wrist's travel from which the other counts as moving.
 
 
 def is_teachable(hand: Hand) -> bool:
@@ -46,6 +52,23 @@ def hand_in(crop: PostureSample, segmenter: ReadyCrop) -> Hand | None:
         chances = color_bundle().postures.judge(as_seen(crop.landmarks)).chances
         return Hand(palm_centre(crop.landmarks), crop.landmarks, color_chances=chances)
     return next(iter(segmenter.segment(Frame(np.ascontiguousarray(crop))).hands), None)
+
+
+def first_motion_in(recording: Recording, stage: MotionStage) -> str:
+    stage.process(None, None)
+    stamps = np.append(recording.stamps, recording.stamps[-1] + _HELD)
+    points = np.pad(recording.points, ((0, len(_HELD)), (0, 0), (0, 0)), "edge")
+    for stamp, joints in zip(stamps.tolist(), points, strict=True):
+        _, motion = stage.process(Skeleton.of(joints), stamp)
+        if motion and not (motion.label in _ONE_ARMED and _moves_both_arms(recording)):
+            return motion.label
+    return NONE
+
+
+def _moves_both_arms(recording: Recording) -> bool:
+    poses = clips_of(recording)[0].poses
+    travels = [np.ptp(poses[:, wrist], axis=0).max() for wrist in WRISTS.values()]
+    return bool(min(travels) > _COMPARABLE * max(travels))
 
 
 def fingerprint(sample: PostureSample | Recording) -> str:

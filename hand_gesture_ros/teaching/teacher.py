@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Generic, TypeVar
 
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.core.labels import NONE, UNKNOWN
 from hand_gesture_ros.io.datasets.recordings import Recording
+from hand_gesture_ros.postures.letters import is_letter
 from hand_gesture_ros.teaching.color_sample import PostureSample
-from hand_gesture_ros.teaching.library import MAX_NAME, MOTION, POSTURE, Library
+from hand_gesture_ros.teaching.library import MOTION, POSTURE, Entry, Homes, Library
 from hand_gesture_ros.teaching.likeness import motion_reader, posture_reader
-from hand_gesture_ros.teaching.names import quoted
+from hand_gesture_ros.teaching.names import MAX_NAME, quoted
 from hand_gesture_ros.teaching.samples import crop_of, fingerprint
+from hand_gesture_ros.teaching.vocabularies import DEFAULT, Vocabularies
 
 KEPT = {POSTURE: 25, MOTION: 10}  # Samples of one gesture from one lesson.
 _TOO_ALIKE = 0.4  # The share of a lesson that may not read as other gestures.
@@ -25,7 +28,7 @@ Sample = TypeVar("Sample", PostureSample, Recording)
 Seen = TypeVar("Seen")
 
 
-def teach_postures(hands: dict[str, list[Hand]], folder: str) -> list[str]:
+def teach_postures(hands: dict[str, list[Hand]], folder: str, vocabulary: str = "") -> list[str]:
     """Returns a line for each gesture, which says what became of it."""
     if not hands or not all(hands.values()):
         absent = _without_samples(hands)
@@ -36,15 +39,21 @@ def teach_postures(hands: dict[str, list[Hand]], folder: str) -> list[str]:
         name: [crop_of(hand) for hand in _spread_over(seen, KEPT[POSTURE])]
         for name, seen in hands.items()
     }
-    return _teach(PostureIntake(Library(folder), crops))
+    return _teach(PostureIntake(Library(folder), crops, homes=_all_in(vocabulary, crops)))
 
 
-def teach_motions(recordings: dict[str, list[Recording]], folder: str) -> list[str]:
+def teach_motions(
+    recordings: dict[str, list[Recording]], folder: str, vocabulary: str = ""
+) -> list[str]:
     if not recordings or not all(recordings.values()):
         absent = _without_samples(recordings)
         raise InputError(f"no moving arm was in view{absent}, so nothing was stored")
     chosen = {name: _spread_over(seen, KEPT[MOTION]) for name, seen in recordings.items()}
-    return _teach(MotionIntake(Library(folder), chosen))
+    return _teach(MotionIntake(Library(folder), chosen, homes=_all_in(vocabulary, chosen)))
+
+
+def _all_in(vocabulary: str, names: Iterable[str]) -> Homes:
+    return {name: [vocabulary] for name in names if vocabulary}
 
 
 def _teach(intake: PostureIntake | MotionIntake) -> list[str]:
@@ -57,7 +66,7 @@ class Intake(Generic[Sample]):
 
     A lesson that reads as another gesture would take that gesture's place, so it is stored
     switched off. If its name is in use, it gets a spare one, as the gesture of that name must
-    neither change nor be switched off.
+    neither change nor be switched off. Only the gestures that share a vocabulary with it count.
     """
 
     kind: str
@@ -67,36 +76,54 @@ class Intake(Generic[Sample]):
         library: Library,
         lessons: Mapping[str, Sequence[Sample]],
         arriving_off: Collection[str] = (),
+        homes: Homes | None = None,
     ) -> None:
-        self._library = library
-        self._existing = {entry.name: entry for entry in library.entries()}
-        self._taken = {name.casefold() for name in (*self._existing, *lessons)}
+        self._library: Library = library
+        self._existing: dict[str, Entry] = {entry.name: entry for entry in library.entries()}
+        self._taken: set[str] = {name.casefold() for name in (*self._existing, *lessons)}
         self._off: set[str] = set()
         self.accepted: list[tuple[str, Sample]] = []
         self.report: list[str] = []
 
-        # A built-in gesture that is off leaves its shape to a new one, but not to an old one.
-        read_now = self._reader(all_built_ins=False)
-        read_all = self._reader(all_built_ins=True)
-        stored = {(label, fingerprint(sample)) for label, sample in self._stored()}
+        self._vocabularies: Vocabularies = library.vocabularies()
+        self._homes: dict[str, list[str]] = {}
+        reader = cache(self._reader)
         for given_name, samples in lessons.items():
             name = library.check_name(given_name, self.kind)
-            known = {mark for label, mark in stored if _is_name_or_spare(label, name)}
-            is_new = name not in self._existing
-            if is_new and given_name in arriving_off:
+            self._place(name, (homes or {}).get(given_name, ()))
+            namesakes = [label for label in self._existing if _is_name_or_spare(label, name)]
+            known = set(map(fingerprint, self._stored(namesakes)))
+            if name not in self._existing and given_name in arriving_off:
                 self._off.add(name)
             if any(fingerprint(sample) not in known for sample in samples):
-                self._decide(name, samples, read_now if is_new else read_all, known)
+                self._decide(name, samples, reader(self._no_rivals_of(name)), known)
         library.check_room(self.kind, [name for name, _ in self.accepted])
 
     def store(self) -> None:
         raise NotImplementedError
 
-    def _stored(self) -> Sequence[tuple[str, Sample]]:
+    def _stored(self, labels: Collection[str]) -> Sequence[Sample]:
         raise NotImplementedError
 
-    def _reader(self, all_built_ins: bool) -> Callable[[Sample], str]:
+    def _reader(self, left_out: frozenset[str]) -> Callable[[Sample], str]:
         raise NotImplementedError
+
+    def _place(self, name: str, asked: Collection[str]) -> None:
+        homes = [*self._vocabularies.holding(name), *map(self._vocabularies.spelt, asked)]
+        self._homes[name] = homes or [DEFAULT]
+
+    def _no_rivals_of(self, name: str) -> frozenset[str]:
+        homes = self._homes[name]
+        rivals = set().union(*map(self._vocabularies.members, homes))
+        if is_letter(name) and DEFAULT not in homes:  # An alphabet is full of look-alikes.
+            rivals = {label for label in rivals if label == name or not is_letter(label)}
+        # A built-in gesture that is off leaves its shape to a new one, but not to an old one.
+        counts_when_off = name in self._existing
+        return frozenset(
+            entry.name
+            for entry in self._existing.values()
+            if entry.name not in rivals or not (entry.on or (entry.built_in and counts_when_off))
+        )
 
     def _decide(
         self,
@@ -140,6 +167,7 @@ class Intake(Generic[Sample]):
             stored_as = name
             advice = f"To use it, switch {quoted(rival)} off and {quoted(name)} on."
         self._off.add(stored_as)
+        self._homes[stored_as] = self._homes[name]
         self.accepted += [(stored_as, sample) for sample in samples]
         self.report.append(
             f"Stored {len(samples)} samples as the {self.kind} {quoted(stored_as)}, switched off: "
@@ -158,13 +186,13 @@ class PostureIntake(Intake[PostureSample]):
     kind = POSTURE
 
     def store(self) -> None:
-        self._library.add_postures(self.accepted, self._off)
+        self._library.add_postures(self.accepted, self._off, self._homes)
 
-    def _stored(self) -> Sequence[tuple[str, PostureSample]]:
-        return self._library.postures()
+    def _stored(self, labels: Collection[str]) -> Sequence[PostureSample]:
+        return [sample for _, sample in self._library.postures(only=labels)]
 
-    def _reader(self, all_built_ins: bool) -> Callable[[PostureSample], str]:
-        return posture_reader(self._library, all_built_ins)
+    def _reader(self, left_out: frozenset[str]) -> Callable[[PostureSample], str]:
+        return posture_reader(self._library, left_out)
 
 
 class MotionIntake(Intake[Recording]):
@@ -177,13 +205,13 @@ class MotionIntake(Intake[Recording]):
             replace(recording, spans=[replace(recording.spans[0], label=name)])
             for name, recording in self.accepted
         ]
-        self._library.add_motions(named, self._off)
+        self._library.add_motions(named, self._off, self._homes)
 
-    def _stored(self) -> Sequence[tuple[str, Recording]]:
-        return [(recording.spans[0].label, recording) for recording in self._library.motions()]
+    def _stored(self, labels: Collection[str]) -> Sequence[Recording]:
+        return self._library.motions(only=labels)
 
-    def _reader(self, all_built_ins: bool) -> Callable[[Recording], str]:
-        return motion_reader(self._library, all_built_ins)
+    def _reader(self, left_out: frozenset[str]) -> Callable[[Recording], str]:
+        return motion_reader(self._library, left_out)
 
 
 def _is_name_or_spare(label: str, name: str) -> bool:

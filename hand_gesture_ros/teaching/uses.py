@@ -42,6 +42,14 @@ def check_unused(folder: Path, name: str, kinds: Kinds) -> None:
                 raise InputError(f"{in_use(role, file)}: change that file first")
 
 
+def is_used(folder: Path, name: str, kinds: Kinds) -> bool:
+    try:
+        check_unused(folder, name, kinds)
+    except InputError:
+        return True
+    return False
+
+
 def in_use(role: Role, file: str) -> str:
     return f"teleoperation uses {quoted(role.gesture)} for `{role.key}` ({role.effect}) in {file}"
 

@@ -9,24 +9,34 @@ let loading = Promise.resolve();
 
 export const isSwitchedOff = (name) => known.get(name)?.on === false;
 
-export function showGestures(gestures) {
+export const isLeftOut = (name) => known.get(name)?.member === false;
+
+export function showGestures(gestures, vocabulary) {
   const hadFocus = guide.contains(document.activeElement);
   const before = known;
   known = new Map(gestures.map((gesture) => [gesture.name, gesture]));
   for (const [name, { built_in, taught }] of before) {
     if (!built_in && known.get(name)?.taught !== taught) pictures.delete(name);
   }
-  const groupOf = ({ built_in, kind }) => (built_in ? `built-in-${kind}` : "taught");
+  const hadFocusOn = document.activeElement.closest("#guide li")?.dataset.key;
+  const update = (card, gesture) => fill(card, gesture, vocabulary);
   for (const group of guide.children) {
     const members = gestures.filter((gesture) => groupOf(gesture) === group.id);
     group.hidden = !members.length;
-    reconcile(group.querySelector("ul"), members, ({ name }) => name, copyOf("card"), fill);
+    reconcile(group.querySelector("ul"), members, ({ name }) => name, copyOf("card"), update);
   }
   if (hadFocus && !guide.contains(document.activeElement)) {
     const cards = [...guide.querySelectorAll("li")];
     const renamed = cards.find((card) => !before.has(card.dataset.key));
-    (renamed?.querySelector(".rename") ?? guide.querySelector("input"))?.focus();
+    const moved = cards.find((card) => card.dataset.key === hadFocusOn);
+    const next = renamed?.querySelector(".rename") ?? (moved ?? guide).querySelector("input");
+    next?.focus({ preventScroll: Boolean(moved) });
   }
+}
+
+function groupOf({ member, built_in, kind }) {
+  if (!member) return "elsewhere";
+  return built_in ? `built-in-${kind}` : "taught";
 }
 
 export function showCurrent({ label, motions }) {
@@ -60,7 +70,7 @@ function isNear(element) {
   return top < 1.5 * innerHeight && bottom > -0.5 * innerHeight;
 }
 
-function fill(card, { name, on, taught, built_in, words }) {
+function fill(card, { name, on, taught, built_in, words, member }, vocabulary) {
   write(card.querySelector("h3"), name);
   write(card.querySelector("p"), words);
   card.classList.toggle("off", !on);
@@ -71,7 +81,13 @@ function fill(card, { name, on, taught, built_in, words }) {
     event.preventDefault();
     change(on ? "off" : "on", { name });
   };
-  card.querySelector(".tools").hidden = !taught;
+  const membership = card.querySelector(".membership");
+  membership.hidden = member && vocabulary === "default";
+  write(membership, member ? "Take out" : "Put in");
+  membership.title = `${member ? "Take it out of" : "Put it in"} the vocabulary “${vocabulary}”`;
+  membership.onclick = () => change(member ? "exclude" : "include", { name, vocabulary });
+  card.querySelector(".tools").hidden = !taught && membership.hidden;
+  card.querySelector(".remove").hidden = !taught;
   card.querySelector(".rename").hidden = built_in;
   card.querySelector(".rename").onclick = async () => {
     const to = await ask(`Give “${name}” a new name.`, "Rename", name);

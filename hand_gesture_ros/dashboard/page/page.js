@@ -6,6 +6,7 @@ import { refreshPicture, showLive } from "./live.js";
 import { Refusal, getJson } from "./requests.js";
 import { showRobot } from "./robot.js";
 import { showTeleop } from "./teleop.js";
+import { showSpelling, showVocabularies } from "./vocabulary.js";
 
 const LOST_AFTER = 1500; // Milliseconds from asking for the latest state that came.
 const SILENCE = "Nothing here is live, because the robot does not answer.";
@@ -22,6 +23,8 @@ function show(state) {
   showRobot(state);
   showLive(state);
   showLesson(state);
+  showVocabularies(state);
+  showSpelling(state);
   showCurrent(state);
 }
 
@@ -31,7 +34,8 @@ function setLost(lost) {
   if (lost) {
     byId("question").close();
     focusedBeforeLoss = document.activeElement;
-    show({ ...NOTHING, teleop: latest.teleop && { ...latest.teleop, mode: "lost" } });
+    const { vocabulary, vocabularies, text } = latest;
+    show({ ...NOTHING, vocabulary, vocabularies, text, teleop: latest.teleop && { ...latest.teleop, mode: "lost" } });
   }
   controls.disabled = lost;
   byId("lost").hidden = !lost;
@@ -54,7 +58,7 @@ async function refreshState() {
     refusal = error instanceof Refusal ? `${sentence(error.message)}.` : "";
     return;
   }
-  if (gestures) showGestures(gestures);
+  if (gestures) showGestures(gestures, state.vocabulary);
   revision = state.revision;
   refusal = "";
   if (isOld(now)) return;

@@ -6,7 +6,7 @@ posture varies: across the simulator's people and views, and among the samples t
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,7 +54,10 @@ def directions(arrays: Arrays, vectors: Array) -> Array:
 
 def exemplars(samples: Array, classes: Array) -> Arrays:
     """Takes directions, and keeps them by class."""
-    groups = [samples[classes == c] for c in range(classes.max() + 1)]
+    return grouped_exemplars([samples[classes == c] for c in range(classes.max() + 1)])
+
+
+def grouped_exemplars(groups: Sequence[Array]) -> Arrays:
     return {
         "exemplars": np.vstack(groups),
         "firsts": np.cumsum([0, *map(len, groups[:-1])]),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from geometry_msgs.msg import Vector3
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 
 from hand_gesture_ros.control.operator import Operator
 from hand_gesture_ros.core.errors import InputError
@@ -25,14 +25,21 @@ from hand_gesture_ros.ros.support.posture_events import PostureEvents
 from hand_gesture_ros.ros.support.scene_messages import hands_from_message, people_to_message
 from hand_gesture_ros.ros.support.stage_node import StageNode
 from hand_gesture_ros.ros.support.target_outputs import TargetOutputs
+from hand_gesture_ros.ros.support.text_output import TextOutput
+from hand_gesture_ros.ros.support.vocabulary import VOCABULARY_TOPIC
 from hand_gesture_ros.srv import SelectOperator
 from hand_gesture_ros.teaching.library import Library
+from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 
 class Classifier(StageNode[ClassifierStage]):
     def __init__(self, arguments: list[str] | None = None) -> None:
         self._extracted = ("", "")  # The extractor's feature and settings.
+        self._vocabularies: Outlet | None = None
         super().__init__("classifier", arguments)
+        self._vocabularies = Outlet(self, String, VOCABULARY_TOPIC, LATCHED)
+        self._announce_vocabulary()
+        self._text = TextOutput(self)
         self._operator = Operator()
         self._announced: OperatorChoice | None = None
         self._gestures = self.create_publisher(GestureStamped, "gesture", NEWEST)
@@ -49,13 +56,18 @@ class Classifier(StageNode[ClassifierStage]):
         if not options.model:
             feature, settings = self._extracted
             options = replace(options, feature=feature, settings=f"{options.settings} {settings}")
-        yield classifier_stage(options, taught=False)
+        yield classifier_stage(options, taught=False, stop_gestures=self.stop_gestures)
         if Library(options.gestures).revision():
-            yield classifier_stage(options)
+            yield classifier_stage(options, stop_gestures=self.stop_gestures)
+
+    def rebuild(self) -> None:
+        super().rebuild()
+        self._announce_vocabulary()
 
     def housekeeping(self) -> None:
         super().housekeeping()
         self._events.expire()
+        self._text.expire()
         for warning in self.stage.warnings if self.stage else ():
             self.complain(warning)
 
@@ -88,6 +100,8 @@ class Classifier(StageNode[ClassifierStage]):
         if self._operator.locked_to and not scene.operator:
             self.complain("the selected operator is out of view: select_operator with 0 frees it")
         self._events.see(gesture)
+        if stage and stage.spells:
+            self._text.see(decision, stamp)
         self._targets.publish(pointing, hand, header)
         self.handled(header)
 
@@ -118,6 +132,10 @@ class Classifier(StageNode[ClassifierStage]):
                 gesture.has_body_offset = True
                 gesture.body_offset = point(hand.body_offset, Vector3)
         return gesture
+
+    def _announce_vocabulary(self) -> None:
+        if self._vocabularies:
+            self._vocabularies.publish(String(data=self.options.vocabulary or DEFAULT))
 
     def _announce_operator(self, scene: Scene) -> None:
         choice = OperatorChoice(

@@ -7,10 +7,13 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from geometry_msgs.msg import PoseStamped
+from rcl_interfaces.srv import SetParameters
 from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import String
 
 from hand_gesture_ros.control.controller import State
 from hand_gesture_ros.core.camera import Camera
@@ -39,6 +42,12 @@ from hand_gesture_ros.ros.support.lesson_feed import LessonFeed
 from hand_gesture_ros.ros.support.mapping import MAPPING_TOPIC, roles_from_message
 from hand_gesture_ros.ros.support.messages import active_hand
 from hand_gesture_ros.ros.support.scene_messages import labelled_hands, people_from_message
+from hand_gesture_ros.ros.support.vocabulary import (
+    SWITCH_SERVICE,
+    VOCABULARY_TOPIC,
+    check_switched,
+    switch_request,
+)
 from hand_gesture_ros.srv import SelectOperator
 
 _PERIOD = 0.1  # Seconds between looks at what the page wants.
@@ -54,10 +63,12 @@ class Dashboard(BaseNode):
     def __init__(self, arguments: list[str] | None = None) -> None:
         super().__init__("dashboard", arguments)
         address = self.declare(Setup, ["dashboard_host", "dashboard_port"])
-        self._board = Board(self.declare(Options, ["gestures"]).gestures, self._select_operator)
+        gestures = self.declare(Options, ["gestures"]).gestures
+        self._board = Board(gestures, self._select_operator, self._use_vocabulary)
         self._sight = self._board.sight
         self._lessons = LessonFeed(self)
         self._selection = self.create_client(SelectOperator, "select_operator")
+        self._switching = self.create_client(SetParameters, SWITCH_SERVICE)
         self._frames = OptionalSubscriptions(
             self,
             (Image, "gesture/view/image", self._on_picture),
@@ -76,6 +87,11 @@ class Dashboard(BaseNode):
         self.create_subscription(OperatorChoice, "people/operator", self._on_choice, LATCHED)
         self.create_subscription(TeleopState, "teleop/state", self._on_teleop, LATCHED)
         self.create_subscription(TeleopMapping, MAPPING_TOPIC, self._on_mapping, LATCHED)
+        self.create_subscription(String, VOCABULARY_TOPIC, self._on_vocabulary, LATCHED)
+        self.create_subscription(String, "gesture/spelling", self._on_spelling, LATCHED)
+        self.create_subscription(
+            String, "gesture/text", lambda word: self._board.transcript.add(word.data), EVENTS
+        )
         token = self.declare(Parameters).token
         self._server = Server(self._board, address.dashboard_host, address.dashboard_port, token)
         self.get_logger().info(self._server.invitation())
@@ -90,15 +106,27 @@ class Dashboard(BaseNode):
         self._lessons.feed(self._board.classroom.advance(time.monotonic()))
 
     def _select_operator(self, person_id: int) -> None:
+        if not self._call(self._selection, SelectOperator.Request(operator_id=person_id)).success:
+            raise InputError("that person is no longer in view")
+
+    def _use_vocabulary(self, name: str) -> None:
+        check_switched(self._call(self._switching, switch_request(name)))
+
+    def _call(self, client: Any, request: Any) -> Any:
         """Runs on one of the server's threads, while this node's own takes the answer."""
         answered = threading.Event()
-        answer = self._selection.call_async(SelectOperator.Request(operator_id=person_id))
+        answer = client.call_async(request)
         answer.add_done_callback(lambda _: answered.set())
         if not answered.wait(_ANSWER_WITHIN):
-            self._selection.remove_pending_request(answer)
-            raise InputError("the classifier does not answer on select_operator")
-        if not answer.result().success:
-            raise InputError("that person is no longer in view")
+            client.remove_pending_request(answer)
+            raise InputError(f"the classifier does not answer on {client.srv_name}")
+        return answer.result()
+
+    def _on_vocabulary(self, name: String) -> None:
+        self._board.vocabulary = name.data
+
+    def _on_spelling(self, letters: String) -> None:
+        self._board.transcript.spelling = letters.data
 
     def _on_picture(self, message: Image) -> None:
         self._sight.see_picture(decode_color(message))

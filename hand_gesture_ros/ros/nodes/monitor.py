@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from geometry_msgs.msg import PointStamped
+from std_msgs.msg import String
 
 from hand_gesture_ros.control.controller import State
 from hand_gesture_ros.core.labels import Side
@@ -24,6 +25,7 @@ class Monitor(BaseNode):
         self.create_subscription(GestureStamped, "gesture/dynamic", self._on_motion, EVENTS)
         self.create_subscription(TeleopState, "teleop/state", self._on_state, EVENTS)
         self.create_subscription(PointStamped, "gesture/pointing_target", self._on_target, EVENTS)
+        self.create_subscription(String, "gesture/text", self._on_word, EVENTS)
         self._target = (math.inf,) * 3
 
     def _on_posture(self, message: GestureStamped) -> None:
@@ -36,6 +38,9 @@ class Monitor(BaseNode):
 
     def _on_motion(self, message: GestureStamped) -> None:
         self._print("gesture/dynamic", _described(message))
+
+    def _on_word(self, word: String) -> None:
+        self._print("gesture/text", word.data)
 
     def _on_target(self, message: PointStamped) -> None:
         target = message.point.x, message.point.y, message.point.z

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 from visualization_msgs.msg import MarkerArray
 
 from hand_gesture_ros import msg
@@ -36,7 +36,9 @@ from hand_gesture_ros.ros.support.in_process import Inlet
 from hand_gesture_ros.ros.support.messages import point, skeleton_from_message, skeleton_to_message
 from hand_gesture_ros.ros.support.scene_messages import people_from_message
 from hand_gesture_ros.ros.support.stage_node import StageNode
+from hand_gesture_ros.ros.support.vocabulary import VOCABULARY_TOPIC
 from hand_gesture_ros.teaching.library import Library
+from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ class SkeletonTracker(StageNode[MotionStage]):
     """It reads `people/joints`; or `joints`, where that comes from another tracker."""
 
     def __init__(self, arguments: list[str] | None = None) -> None:
+        self._vocabulary = ""  # The classifier's.
         super().__init__("skeleton_tracker", arguments)
+        Inlet(self, String, VOCABULARY_TOPIC, self._on_vocabulary, LATCHED)
         self._skeletons = self.create_publisher(msg.Skeleton, "skeleton", NEWEST)
         self._operators_motions = self.create_publisher(
             msg.GestureStamped, "gesture/dynamic", EVENTS
@@ -73,9 +77,10 @@ class SkeletonTracker(StageNode[MotionStage]):
             self._plain_joints = OptionalSubscriptions(self, joints, qos=BEST_EFFORT)
 
     def build(self, options: Options) -> Iterator[MotionStage]:
-        yield motion_stage(options, taught=False)
+        options = replace(options, vocabulary=self._vocabulary)
+        yield motion_stage(options, taught=False, stop_gestures=self.stop_gestures)
         if Library(options.gestures).revision():
-            yield motion_stage(options)
+            yield motion_stage(options, stop_gestures=self.stop_gestures)
 
     def housekeeping(self) -> None:
         super().housekeeping()
@@ -92,6 +97,11 @@ class SkeletonTracker(StageNode[MotionStage]):
 
     def _hears_segmentation(self) -> bool:
         return time.monotonic() - self._people_heard < PATIENCE
+
+    def _on_vocabulary(self, name: String) -> None:
+        if name.data != (self._vocabulary or DEFAULT):
+            self._vocabulary = name.data
+            self.rebuild()
 
     def _on_choice(self, choice: msg.OperatorChoice) -> None:
         self._choice = choice

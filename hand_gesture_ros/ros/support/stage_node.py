@@ -6,13 +6,16 @@ import threading
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
+from hand_gesture_ros.control.roles import STOP
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.ids import new_id
+from hand_gesture_ros.msg import TeleopMapping
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.pipeline.stages import check
 from hand_gesture_ros.ros.graph import NODE_OPTIONS
-from hand_gesture_ros.ros.support.base_node import BaseNode
+from hand_gesture_ros.ros.support.base_node import LATCHED, BaseNode, OptionalSubscriptions
 from hand_gesture_ros.ros.support.in_process import Inlet
+from hand_gesture_ros.ros.support.mapping import MAPPING_TOPIC
 from hand_gesture_ros.ros.support.model_sync import ModelSync
 from hand_gesture_ros.teaching.library import Library
 
@@ -34,6 +37,10 @@ class StageNode(BaseNode, Generic[Stage]):
         self._building = threading.Lock()
         self._swapping = threading.Lock()
         self._follows_library = "gestures" in NODE_OPTIONS[name]
+        self.stop_gestures: frozenset[str] = frozenset()  # Every vocabulary keeps them.
+        self._mappings = OptionalSubscriptions(
+            self, (TeleopMapping, MAPPING_TOPIC, self._on_mapping), qos=LATCHED
+        )
         self.options: Options = self.declare(Options, NODE_OPTIONS[name], self._configure)
         check(self.options)
         self.rebuild()
@@ -45,7 +52,9 @@ class StageNode(BaseNode, Generic[Stage]):
         raise NotImplementedError
 
     def rebuild(self) -> None:
-        self._library = Library(self.options.gestures).revision()
+        library = Library(self.options.gestures)
+        self._library = library.revision()
+        self._mappings.set(self._follows_library and library.vocabulary_table.exists())
         with self._swapping:
             self._builds += 1
             self.stage, self.revision, self._failure = None, new_id(), ""
@@ -62,6 +71,13 @@ class StageNode(BaseNode, Generic[Stage]):
 
     def why_silent(self) -> str | None:
         return f"nothing arrives on {self.input.topic}: see the log of the node that sends it"
+
+    def _on_mapping(self, mapping: TeleopMapping) -> None:
+        """None is ever dropped, as there may be several robots, and one may be restarting."""
+        named = {role.gesture for role in mapping.roles if role.key == STOP}
+        if not named <= self.stop_gestures:
+            self.stop_gestures |= named
+            self.rebuild()
 
     def _configure(self, options: Options) -> None:
         check(options)
