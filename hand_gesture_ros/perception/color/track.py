@@ -21,6 +21,7 @@ _RISING = 0.3  # Sides of its box a second: a lowered hand is on its way up.
 _SHOWN_LOOK, _LOWERED_LOOK = 0.05, 0.19  # Between readings of a hand that keeps changing.
 _STALE, _LOWERED_STALE = 0.3, 1.0  # After which one that seems unchanged is read again.
 _LONGEST_COAST = 0.1
+_CLOSE_UP = 0.45  # A hand's box, as a share of the picture's shorter side.
 _OUTDATED = 0.15  # For which a changed hand keeps its posture while it waits for its turn.
 
 
@@ -78,7 +79,7 @@ class ColorTrack:
         landmarks = in_metres(reading.landmarks, camera, self._pixel_size * camera.fx)
         readable = reading.is_readable(image) and (stamp or 0.0) - self.known_at < _OUTDATED
         # A photograph of just a hand may be taught and read, however it is turned.
-        is_close_up = stamp is None and reading.box.side > min(image.shape[:2])
+        is_close_up = stamp is None and reading.box.side > _CLOSE_UP * min(image.shape[:2])
         chances = self._chances(in_stream=stamp is not None)
         return Hand(
             palm_centre(landmarks),
