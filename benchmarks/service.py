@@ -11,7 +11,8 @@ from unittest.mock import patch
 import numpy as np
 from arm_films import ARRIVES, Film, idle_films, pointing_films, signal_films
 from common import run
-from following import degrees_apart, follow_trial
+from following import SQUARE_AND_TURN, TAKING_HOLD, Leader, degrees_apart, follow_trial
+from scipy.ndimage import uniform_filter1d
 
 from hand_gesture_ros.core.camera import KINECT, Camera
 from hand_gesture_ros.core.frame import Frame
@@ -152,8 +153,58 @@ def hand_pose(_: Path) -> None:
     print(f"jitter {shake:.1f} mm and {wobble:.1f} degrees")
 
 
+def lag(_: Path) -> None:
+    """How far the smoothed pose trails each frame's own reading, round the square and the turn."""
+    for seed in range(FIRST_SEED, FIRST_SEED + 3):
+        leader = Leader(seed, SQUARE_AND_TURN)
+        studio, recognizer = Studio(leader, seed=seed), Recognizer()
+        stamps, read, smoothed = [], [], []
+        for now in np.arange(0, leader.seconds, 1 / 30).tolist():
+            hands = recognizer.process_frame(studio.frame(now, leader.viewpoint)).hands
+            for hand in hands:
+                if hand.active and hand.palm is not None and now > TAKING_HOLD[-1][0]:
+                    turn = matrix_of(palm_orientation(hand.landmarks, hand.side))
+                    stamps.append(now)
+                    read.append((*hand.position, *turn.ravel()))
+                    smoothed.append((*hand.palm, *matrix_of(hand.orientation).ravel()))
+        position, turning = (
+            delay_between(np.array(stamps), np.array(read)[:, part], np.array(smoothed)[:, part])
+            for part in (slice(3), slice(3, None))
+        )
+        print(f"position {1000 * position:.0f} ms, orientation {1000 * turning:.0f} ms")
+
+
+def delay_between(stamps: np.ndarray, early: np.ndarray, late: np.ndarray) -> float:
+    """Both are averaged over half a second first, so that noise does not choose the delay."""
+    early, late = (uniform_filter1d(each, 15, axis=0) for each in (early, late))
+
+    def mismatch(delay: float) -> float:
+        delayed = [np.interp(stamps - delay, stamps, column) for column in early.T]
+        return float(np.square(np.transpose(delayed) - late).sum())
+
+    return min(np.arange(0, 0.25, 0.002), key=mismatch)
+
+
+def reclutching(_: Path) -> None:
+    """The clutch opens, the hand moves 15 cm, and the clutch closes on it again."""
+    route = (
+        *TAKING_HOLD,
+        (3.0, "thumb_up", 0, 0, 0),
+        (4.0, "thumb_up", 0.15, 0, 0),
+        (4.3, "fist", 0.15, 0, 0),
+        (6.3, "fist", 0.15, 0, 0),
+    )
+    for seed in range(FIRST_SEED, FIRST_SEED + 6):
+        trial = follow_trial(seed, rate=30, route=route)
+        opening, closing = (np.ptp(part, axis=0) for part in np.split(trial.path, [30]))
+        print(
+            f"the tool moves {1000 * math.hypot(*opening):.0f} mm as the clutch opens,",
+            f"and {1000 * math.hypot(*closing):.0f} mm as it closes; {trial.state.name}",
+        )
+
+
 def following(_: Path) -> None:
-    for seed in range(FIRST_SEED, FIRST_SEED + 4):
+    for seed in range(FIRST_SEED, FIRST_SEED + 8):
         trial = follow_trial(seed, rate=30)
         (median, turn), (most, most_turn) = np.percentile(trial.misses * (1000, 1), (50, 100), 0)
         print(
@@ -193,4 +244,15 @@ def cost(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, pointing, signals, real_depth, real_joints, hand_pose, following, cost)
+    run(
+        __doc__,
+        pointing,
+        signals,
+        real_depth,
+        real_joints,
+        hand_pose,
+        lag,
+        following,
+        reclutching,
+        cost,
+    )

@@ -114,6 +114,7 @@ class Leader:
 @dataclass
 class FollowTrial:
     misses: np.ndarray  # For each frame after taking hold: metres and degrees.
+    path: np.ndarray  # Where the tool was on those frames.
     actions: list[str]
     reasons: set
     labels: set
@@ -124,7 +125,8 @@ def follow_trial(seed, rate=15, route=SQUARE_AND_TURN):
     leader, arm = Leader(seed, route), Arm(rate)
     studio = Studio(leader, seed=seed)
     recognizer, controller = Recognizer(), Controller(load(FOLLOW))
-    misses, actions, first = [], [], None
+    misses, path, actions = [], [], []
+    first = None
     reasons, labels = set(), set()
     for now in np.arange(0, leader.seconds, 1 / rate).tolist():
         result = recognizer.process_frame(studio.frame(now, leader.viewpoint))
@@ -142,10 +144,11 @@ def follow_trial(seed, rate=15, route=SQUARE_AND_TURN):
             turn = hand.rotation @ first[0].rotation.T @ first[1].rotation
             tool = arm.placement
             misses.append((math.dist(tool.position, place), degrees_apart(tool.rotation, turn)))
+            path.append(tool.position)
             reasons.add(controller.reason)
             labels.add(result.label)
         arm.advance(controller.command(now))
-    return FollowTrial(np.array(misses), actions, reasons, labels, controller.state)
+    return FollowTrial(np.array(misses), np.array(path), actions, reasons, labels, controller.state)
 
 
 def _true_palm(hand):
