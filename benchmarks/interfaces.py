@@ -7,11 +7,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from common import SCRATCH, milliseconds
+from abilities import flags, hand_gesture, posture_set
+from common import SCRATCH, milliseconds, run
 from graph import delays_of, one_process
 from hand_gesture_ros.msg import GestureStamped
 from live import Harness, wait_for
-from simulated import write_posture_set
+from parity import parity
 
 from hand_gesture_ros.core.camera import kinect_like
 from hand_gesture_ros.core.frame import Frame
@@ -45,8 +46,7 @@ def as_files(size: tuple[int, int], hands: int) -> Path:
 
 def ways() -> dict[str, dict]:
     """Options by name. Models are trained on a few simulated hands, as fitting is not timed."""
-    (data := SCRATCH / "postures").mkdir()
-    write_posture_set(data)
+    data = posture_set()
     taught = SCRATCH / "taught"
     commands = [["teach", "--from", data, "--gestures", taught]]
     options = {
@@ -59,14 +59,8 @@ def ways() -> dict[str, dict]:
         options[feature] = {"model": (model := SCRATCH / f"{feature}.npz")}
         commands.append(["train", data, "--output", model, "--feature", feature])
     for words in commands:
-        subprocess.run(["hand-gesture", *words], check=True, capture_output=True)
+        hand_gesture(*words)
     return options
-
-
-def flags(options: dict) -> list[str]:
-    return [
-        f"--no-{name}" if value is False else f"--{name}={value}" for name, value in options.items()
-    ]
 
 
 def through_python(options: dict) -> list[float]:
@@ -105,7 +99,7 @@ def through_ros(options: dict) -> list[float]:
     return medians
 
 
-def interfaces(_: Path) -> None:
+def sizes(_: Path) -> None:
     print("Milliseconds a frame with 0, 1 and 2 hands shown, at", *(f"{w}x{h}" for w, h in SIZES))
     for name, options in ways().items():
         for timed in (through_python, through_the_command_line, through_ros):
@@ -113,3 +107,12 @@ def interfaces(_: Path) -> None:
             cells = (" ".join(f"{each:5.2f}" for each in row) for row in by_size)
             interface = timed.__name__.removeprefix("through_")
             print(f"{name:21}{interface:17}", " | ".join(cells), flush=True)
+
+
+def interfaces(data: Path) -> None:
+    sizes(data)
+    parity(data)
+
+
+if __name__ == "__main__":
+    run(__doc__, sizes, parity)

@@ -18,6 +18,7 @@ from hand_gesture_ros.io.tables import write_table
 from hand_gesture_ros.learning import simulated_postures
 from hand_gesture_ros.learning.postures import Example
 from hand_gesture_ros.recognizer import Recognizer
+from hand_gesture_ros.simulation.performance import Actor, Studio
 
 
 def lines(output):
@@ -221,3 +222,14 @@ def test_a_missing_image_and_a_lone_sample_are_named(cli, posture_set, tmp_path)
 def test_the_version_is_the_packages(cli):
     manifest = ElementTree.parse(Path(__file__).parents[1] / "package.xml")
     assert cli("--version")[:2] == (0, f"hand-gesture {manifest.findtext('version')}\n")
+
+
+def test_recognize_gives_everyone_in_view(cli, tmp_path):
+    actors = Actor("two", x=-0.25, distance=1.45), Actor("five", x=0.53, distance=1.45, seed=18)
+    frame = Studio(*actors).frame(0.5, actors[0].at_chest_height())
+    cv2.imwrite(str(picture := tmp_path / "two people.png"), frame.depth)
+    (result,) = lines(cli("recognize", picture, "--json")[1])
+    owners = {hand["label"]: hand["operator_id"] for hand in result["hands"]}
+    assert {owners["two"], owners["five"]} == {person["id"] for person in result["people"]}
+    (other,) = {"two", "five"} - {result["label"]}
+    assert f"others: {other}" in cli("recognize", picture)[1]
