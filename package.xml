@@ -2,8 +2,8 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>hand_gesture_ros</name>
-  <version>0.1.0</version>
-  <description>Hand postures and arm motions from a depth camera, for commanding robots.</description>
+  <version>0.2.0</version>
+  <description>Hand postures and arm motions from a depth camera or a webcam, for commanding robots.</description>
   <maintainer email="maintainers@example.org">The hand_gesture_ros maintainers</maintainer>
   <license>Apache-2.0</license>
 

@@ -4,36 +4,42 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from hand_gesture_ros.core.hand import Hand
 from hand_gesture_ros.core.labels import MOTIONS, POSTURES
 from hand_gesture_ros.dashboard.guide import built_in_picture
-from hand_gesture_ros.drawing import ACTIVE, draw_scene, encode, overlay
+from hand_gesture_ros.drawing import ACTIVE, annotated, encode
 from hand_gesture_ros.postures.features import signatures, texture
 from hand_gesture_ros.postures.features.cutout import SIDE, cut_out
 from hand_gesture_ros.postures.features.registry import feature_step
 from hand_gesture_ros.postures.features.sift_bow import keypoints
 from hand_gesture_ros.postures.features.stage import FeatureStage
 from hand_gesture_ros.recognizer import Recognizer
+from hand_gesture_ros.simulation.cast import cast_of
 from hand_gesture_ros.simulation.performance import Actor, Studio
 
 FOLDER = Path(__file__).parent / "pictures"
 TILE = 2 * SIDE
+SCRIPT = (
+    "at:0.45,1.65 five:1.2 two:1 thumb_up:1.2 rest:9"
+    " | at:-0.35,2.5 rest:3.4 wave point:2.2:2,0.4,0.6"
+)
+RATE, EVERY = 30, 3  # Frames a second that are recognised, and how many make one that is shown.
+UNNOTICED = 16  # A smaller change of colour is left out, or the sensor's noise would fill the file.
 
 
-def seen(posture: str) -> tuple[np.ndarray, Hand]:
+def seen(posture: str) -> Hand:
     actor = Actor(posture, distance=1.45)
     frame = Studio(actor).frame(0.5, actor.at_chest_height())
     result = Recognizer(motions=True).process(frame.depth)
-    picture = draw_scene(frame, overlay(result.hands, result.people))[40:480, 110:550]
-    picture = captioned(picture, f"{result.label} {result.confidence:.2f}", side=400)
-    return picture, next(hand for hand in result.hands if hand.active)
+    return next(hand for hand in result.hands if hand.active)
 
 
-def captioned(picture: np.ndarray, text: str, side: int = TILE) -> np.ndarray:
-    tile = cv2.copyMakeBorder(cv2.resize(picture, (side, side)), 0, 28, 2, 2, cv2.BORDER_CONSTANT)
+def captioned(picture: np.ndarray, text: str) -> np.ndarray:
+    tile = cv2.copyMakeBorder(cv2.resize(picture, (TILE, TILE)), 0, 28, 2, 2, cv2.BORDER_CONSTANT)
     return cv2.putText(
-        tile, text, (6, side + 18), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (235,) * 3, 1, cv2.LINE_AA
+        tile, text, (6, TILE + 18), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (235,) * 3, 1, cv2.LINE_AA
     )
 
 
@@ -77,7 +83,7 @@ def feature_tiles(hand: Hand) -> list[np.ndarray]:
         picture = cv2.cvtColor(cv2.resize(cutout.grey // 2, (TILE, TILE)), cv2.COLOR_GRAY2RGB)
         if name not in marks:
             vector = FeatureStage(feature_step(name, {})).vector_of(hand)
-            base = TILE * (0.5 if vector.min() < -0.2 else 0.97)
+            base = TILE * (0.5 if vector.min() < 0 else 0.97)
             columns = np.linspace(8, TILE - 8, len(vector))
             heights = vector / np.abs(vector).max() * TILE * 0.45
             marks[name] = [
@@ -89,14 +95,41 @@ def feature_tiles(hand: Hand) -> list[np.ndarray]:
     return tiles
 
 
+def animation() -> list[Image.Image]:
+    """What the recogniser makes of two simulated people."""
+    actors = cast_of(SCRIPT)
+    studio = Studio(*actors)
+    recognizer = Recognizer(motions=True)
+    pictures: list[np.ndarray] = []
+    title, title_until = "", 0
+    for number in range(int(actors[1].seconds * RATE)):
+        frame = studio.frame(number / RATE)
+        result = recognizer.process_frame(frame)
+        if result.motion:
+            title, title_until = result.motion, number + RATE
+        elif number > title_until:
+            title = "pointing" if result.pointing else ""
+        if number % EVERY == 0:
+            picture = annotated(frame, result.hands, result.people, title)
+            picture = cv2.resize(picture, (480, 360), interpolation=cv2.INTER_AREA)
+            if pictures:
+                unchanged = cv2.absdiff(picture, pictures[-1]).max(axis=2) < UNNOTICED
+                picture[unchanged] = pictures[-1][unchanged]
+            pictures.append(picture)
+    palette = Image.fromarray(np.vstack(pictures[::5])).quantize(32, Image.FASTOCTREE)
+    return [Image.fromarray(each).quantize(palette=palette, dither=0) for each in pictures]
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     pictures = {
-        "seen.jpg": np.hstack([seen(posture)[0] for posture in ("five", "thumb_up", "two")]),
         "gestures.jpg": sheet(
-            [captioned(built_in_picture(n), n) for n in (*POSTURES, *MOTIONS)], 7
+            [captioned(built_in_picture(n), n) for n in (*POSTURES, *MOTIONS)], 6
         ),
-        "features.jpg": sheet(feature_tiles(seen("love_you")[1]), 4),
+        "features.jpg": sheet(feature_tiles(seen("love_you")), 4),
     }
     for name, picture in pictures.items():
         (FOLDER / name).write_bytes(encode(picture, ".jpg"))
+    first, *rest = animation()
+    delay = 1000 * EVERY // RATE
+    first.save(FOLDER / "demo.gif", save_all=True, append_images=rest, duration=delay, loop=0)

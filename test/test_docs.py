@@ -1,6 +1,7 @@
 """The manual's tables against the code."""
 
 import re
+import shlex
 from dataclasses import fields
 
 import pytest
@@ -16,12 +17,21 @@ from hand_gesture_ros.ros.cameras import PRESETS
 from hand_gesture_ros.ros.graph import NODE_OPTIONS, Setup
 from hand_gesture_ros.ros.teleop_graph import TeleopSetup
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CHANGELOG.md",
+    *sorted((REPOSITORY / "docs").glob("*.md")),
+]
 NODES = "".join(path.read_text() for path in (REPOSITORY / "hand_gesture_ros/ros").rglob("*.py"))
 
 
 def page(name):
     return (REPOSITORY / "docs" / f"{name}.md").read_text()
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", path.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def row(field):
@@ -37,6 +47,16 @@ def test_every_parameter_is_listed_with_its_default_and_its_nodes():
         assert f"{row(field)} {nodes} |" in page("reference")
     for name in re.findall(r"(\w+): \w+ = described\(", NODES):
         assert f"| `{name}` |" in page("reference")
+
+
+def test_every_command_is_listed():
+    for name in re.findall(r"^    (\w+) ", build_parser().format_help(), re.MULTILINE):
+        assert f"`{name}" in page("reference")
+
+
+def test_the_changelog_opens_on_the_packages_version():
+    version = re.search("<version>(.+)<", (REPOSITORY / "package.xml").read_text())[1]
+    assert re.search("^## (.+)", (REPOSITORY / "CHANGELOG.md").read_text(), re.M)[1] == version
 
 
 def test_every_topic_and_service_is_listed():
@@ -62,7 +82,9 @@ def test_a_page_names_everything_in_its_table(name, terms):
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere_and_commands_parse(path):
     text = path.read_text()
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (path.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", text):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
     for command in re.findall(r"^(?:scripts/with-ros )?hand-gesture ([^#\n]+)", text, re.MULTILINE):
-        assert build_parser().parse_args(command.split()).module
+        assert build_parser().parse_args(shlex.split(command)).module
