@@ -65,7 +65,7 @@ def classifier_stage(
     The `stop_gestures` are recognised whatever the vocabulary, and nothing takes their place.
     """
     model, library = posture_model(options), Library(options.gestures)
-    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels)
+    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels, taught)
     if taught:
         return with_taught_postures(model, library, left_out, options.confidence, stop_gestures)
     return ClassifierStage(model, options.confidence, switched_off=left_out)
@@ -76,7 +76,7 @@ def motion_stage(
 ) -> MotionStage:
     """It takes the same arguments as `classifier_stage`."""
     model, library = motion_model(options), Library(options.gestures)
-    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels)
+    left_out = library.left_out(options.vocabulary, stop_gestures, model.labels, taught)
     if taught:
         return with_taught_motions(model, library, left_out, stop_gestures)
     return MotionStage([model], left_out)

@@ -101,12 +101,22 @@ class Library:
         return Vocabularies(self.vocabulary_table, self._names())
 
     def left_out(
-        self, vocabulary: str, kept: Collection[str] = (), model_labels: Collection[str] = ()
+        self,
+        vocabulary: str,
+        kept: Collection[str] = (),
+        model_labels: Collection[str] = (),
+        taught: bool = True,
     ) -> frozenset[str]:
-        """What is not recognised under a vocabulary. It always has `kept` and `arms_crossed`."""
-        vocabularies = self.vocabularies()
-        name = vocabularies.find(vocabulary)
-        known = self._names() if name == DEFAULT else self._names().union(model_labels)
+        """What is not recognised under a vocabulary. It always has `kept` and `arms_crossed`.
+
+        Without `taught` it reads as little as it can, so a damaged table spares the built-ins.
+        """
+        if not taught and vocabulary in ("", DEFAULT):
+            return self.switched_off()
+        known = self._names() if taught else set(_BUILT_IN)
+        vocabularies = Vocabularies(self.vocabulary_table, known)
+        if (name := vocabularies.find(vocabulary)) != DEFAULT:
+            known.update(model_labels)
         in_use = {*vocabularies.members(name), *kept, ARMS_CROSSED, NONE, UNKNOWN}
         return self.switched_off() | (known - in_use)
 
