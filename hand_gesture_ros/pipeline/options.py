@@ -15,27 +15,33 @@ from hand_gesture_ros.core.labels import DEFAULT_CONFIDENCE
 
 @dataclass(frozen=True)
 class Options:
-    model: str = described("", "A posture model from `hand-gesture train`; empty for the built-in")
-    segmenter: str = described("", "How hands are found; empty for the model's, or `network`")
-    feature: str = described(
-        "", "A feature, module:name, or several joined by +; empty for the model's"
+    model: str = described(
+        "", "A posture model from `hand-gesture train`; empty uses the built-in one"
     )
-    classifier: str = described("", "The posture classifier; empty for the model's")
+    segmenter: str = described("", "How hands are found; empty uses the model's way, or `network`")
+    feature: str = described(
+        "", "A feature's name or module:name, or several joined by +; empty uses the model's"
+    )
+    classifier: str = described("", "The posture classifier; empty uses the model's")
     settings: str = described("", "Method settings, such as `lbp.radius=2 svm.c=3`")
     confidence: float = described(
-        DEFAULT_CONFIDENCE, "A posture less likely than this is `unknown`"
+        DEFAULT_CONFIDENCE, "A posture with less confidence than this is `unknown`"
     )
-    mirror: bool = described(False, "The camera's images are mirrored")
-    use_color: bool = described(True, "Read colour too, where its networks and images are there")
-    motions: bool = described(True, "Track the skeleton and spot motions")
+    mirror: bool = described(False, "Set this if the camera mirrors its images")
+    use_color: bool = described(
+        True, "Read colour images too, if the colour networks are installed"
+    )
+    motions: bool = described(True, "Track people's joints, for motions and pointing")
     motion_model: str = described(
-        "", "A motion model from `hand-gesture train`; empty for built-in"
+        "", "A motion model from `hand-gesture train`; empty uses the built-in one"
     )
     motion_classifier: str = described(
-        "", "The motion classifier; empty for the model's, or `fhnn`"
+        "", "The motion classifier; empty uses the model's, or `fhnn`"
     )
-    gestures: str = described("", "The folder of taught gestures; empty for the user's own")
-    vocabulary: str = described("", "The set of gestures to recognise; empty for `default`")
+    gestures: str = described(
+        "", "The folder of taught gestures; empty uses the one in your home folder"
+    )
+    vocabulary: str = described("", "The set of gestures to recognise; empty uses `default`")
 
     def __post_init__(self) -> None:
         if not 0 <= self.confidence <= 1:

@@ -29,24 +29,28 @@ class Setup:
     """Everything about a graph but how it recognises."""
 
     camera: str = described("kinect", f"One of {', '.join(PRESETS)}")
-    namespace: str = described("", "Under any pushed one; `simulated` and `replay` have their own")
+    namespace: str = described(
+        "", "The nodes' namespace; empty adds none, except for a simulated or replayed camera"
+    )
     params_file: str = described("", "A ROS parameter file for the nodes")
     use_sim_time: bool = described(False, "Take the time from /clock")
     depth_topic: str = described("", "The depth images, if not the camera's usual topic")
     color_topic: str = described("", "The colour images, if not the camera's usual topic")
-    compressed: bool = described(False, "Subscribe to the images' compressed transports")
+    compressed: bool = described(False, "Receive the images compressed")
     skeleton_topic: str = described("", "Take joints from this Skeleton topic")
     azure_skeleton_topic: str = described(
         "", "Take joints from this Azure Kinect MarkerArray topic"
     )
-    target_frame: str = described("", "The TF frame for rays, targets and the hand's pose")
-    device: int = described(0, "Which Kinect, counted from 0")
+    target_frame: str = described("", "The TF frame in which to give pointing and the hand's pose")
+    device: int = described(0, "Which Kinect to use, counted from 0")
     script: str = described("", "What the simulated people do, such as `five:2 one:1 wave`")
     bag: str = described("", "A bag or other recording to play in place of a camera")
     loop: bool = described(False, "Play the recording over and over")
     dashboard: bool = described(False, "Serve the dashboard")
-    dashboard_host: str = described("127.0.0.1", "Its address; any but loopback needs the token")
-    dashboard_port: int = described(8765, "Its port")
+    dashboard_host: str = described(
+        "127.0.0.1", "The dashboard's address; on any but loopback it needs a token"
+    )
+    dashboard_port: int = described(8765, "The dashboard's port")
     hri: bool = described(False, "Republish people and gestures for ROS4HRI; needs hri_msgs")
     driver_only: bool = described(False, "Start just the camera, for recognition on another host")
     separate: bool = described(False, "Give each node a process of its own")

@@ -56,7 +56,9 @@ _ANSWER_WITHIN = 2.0
 
 @dataclass(frozen=True)
 class Parameters:
-    token: str = described("", "The dashboard's token; empty for a random one where one is needed")
+    token: str = described(
+        "", "The dashboard's token; empty makes a random one where one is needed"
+    )
 
 
 class Dashboard(BaseNode):
