@@ -23,7 +23,7 @@ _RING_KNUCKLE, _LITTLE_KNUCKLE = 13, 17
 _FINGERTIPS = (4, 12, 16, 20)
 # A fingertip's distance from the wrist, over its knuckle's: under 1 in a fist, 2 when straight.
 _CURLED = 1.4
-_SPEED_MEMORY = 0.11  # Seconds.
+_SPEED_MEMORY = 0.2  # Seconds.
 # A fist looks much alike from several sides, so a reading may leap. It is believed if it lasts.
 _FASTEST_TURN = math.radians(540)  # A second.
 _LONGEST_MISREADING = 0.11  # Seconds.
@@ -33,7 +33,10 @@ Vector = Sequence[float]  # Plain floats: on three or four numbers, NumPy takes 
 
 
 class _Filter:
-    """Casiez's One Euro filter. Its cutoff, in hertz, has doubled at the speed `brisk`."""
+    """After Casiez's One Euro filter. Its cutoff, in hertz, has doubled at the speed `brisk`.
+
+    The cutoff rises with the cube of the speed, so that noise hardly opens it and movement does.
+    """
 
     def __init__(self, value: Vector, resting_cutoff: float, brisk: float) -> None:
         self.value = self.raw = value
@@ -44,7 +47,7 @@ class _Filter:
     def follow(self, raw: Vector, step: float) -> None:
         velocity = [(now - then) / step for now, then in zip(raw, self.raw, strict=True)]
         self._velocity = _blend(self._velocity, velocity, step / (step + _SPEED_MEMORY))
-        cutoff = self._resting_cutoff * (1 + (math.hypot(*self._velocity) / self._brisk) ** 2)
+        cutoff = self._resting_cutoff * (1 + (math.hypot(*self._velocity) / self._brisk) ** 3)
         self.value = _blend(self.value, raw, step / (step + 1 / (2 * math.pi * cutoff)))
         self.raw = raw
 
@@ -54,10 +57,10 @@ class _Track:
         self.stamp = stamp
         self._turned = stamp or 0.0  # When a reading of the orientation was last believed.
         self.is_right = _is_right(hand, points)
-        self.palm = _Filter(hand.position.tolist(), 2.5, brisk=0.05)
+        self.palm = _Filter(hand.position.tolist(), 2.0, brisk=0.03)
         # A quaternion moves at half the speed of its turn.
-        self.orientation = _Filter(_orientation(points, self.is_right), 0.7, math.radians(35) / 2)
-        self.pinch = _Filter(_pinch(points), 1.5, brisk=0.06)
+        self.orientation = _Filter(_orientation(points, self.is_right), 0.4, math.radians(18) / 2)
+        self.pinch = _Filter(_pinch(points), 1.5, brisk=0.04)
 
     def follow(self, hand: Hand, points: list[Vector], stamp: float) -> None:
         assert self.stamp is not None
