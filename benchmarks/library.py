@@ -7,12 +7,14 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from common import SCRATCH, run
+from common import SCRATCH, milliseconds, run
 from hand_gesture_ros.msg import GestureStamped
 from live import Harness, wait_for
 from simulated import SMALL, invented, still
@@ -68,6 +70,18 @@ def full_library() -> Library:
     return library
 
 
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    began = time.perf_counter()
+    yield
+    print(f"{what}: {time.perf_counter() - began:.2f} s", flush=True)
+    time.sleep(2)
+
+
+def cached_models() -> set[Path]:
+    return set(SCRATCH.glob("hand_gesture_ros/taught/*/motion/model-*.npz"))
+
+
 def starts(_: Path) -> None:
     np.save(SCRATCH / "frame.npy", still("five"))
     folder = full_library().folder
@@ -81,41 +95,43 @@ def starts(_: Path) -> None:
 
 
 def live(_: Path) -> None:
-    """From the end of a lesson's recording, or from a switch, to the graph's first answer."""
+    """From the end of a lesson's recording, or from a switch, until the graph has the gesture."""
     folder = str(full_library().folder)
     add_to_vocabulary(full_library(), "few", ["fist"])
     Recognizer(motions=True, gestures=folder)
+    rng = np.random.default_rng(1)
     hands = [hand_showing("little_finger", take % 3) for take in range(25)]
+    recordings = [invented("flap", rng) for _ in range(3)]
     with Harness() as ros:
         gestures = ros.listen(GestureStamped, "gesture")
         graph = ros.command("run", "--camera", "external", "--gestures", folder)
         with ros.camera(intrinsics=SMALL).showing(still("little_finger", camera=SMALL), rate=30):
             wait_for(lambda: gestures)
             time.sleep(5)
-            began = time.time()
-            teach_postures({"pinky": hands}, folder)
-            stored = time.time() - began
-            gestures.wait_for_label("pinky")
-            print(f"a posture: stored in {stored:.2f} s, live in {time.time() - began:.2f} s")
+            with timed("a posture lesson"):
+                teach_postures({"pinky": hands}, folder)
+                gestures.wait_for_label("pinky")
+            with timed("a motion lesson, until the node has cached its model"):
+                before = cached_models()
+                teach_motions({"flap": recordings}, folder)
+                wait_for(lambda: cached_models() - before)
             for vocabulary, label in (("few", "unknown"), ("default", "pinky")):
-                time.sleep(2)
-                began = time.time()
-                ros.set_parameter("classifier", "vocabulary", vocabulary)
-                gestures.wait_for_label(label)
-                print(f"switching to {vocabulary}: {time.time() - began:.2f} s")
-            began = time.time()
-            ros.command("vocabulary", "use", "few").wait()
-            print(f"`vocabulary use`: {time.time() - began:.2f} s")
+                with timed(f"the parameter, to {vocabulary}"):
+                    ros.set_parameter("classifier", "vocabulary", vocabulary)
+                    gestures.wait_for_label(label)
+            with timed("`vocabulary use`"):
+                ros.command("vocabulary", "use", "few").wait()
         status = Path(f"/proc/{graph.pid}/status").read_text()
         print("the graph's peak:", next(line for line in status.split("\n") if "VmHWM" in line))
-    rng = np.random.default_rng(1)
-    recognizer = Recognizer(motions=True, gestures=folder)
-    began = time.time()
-    print(*teach_motions({"flap": [invented("flap", rng) for _ in range(3)]}, folder))
-    stored = time.time() - began
-    recognizer.use_vocabulary("default")
-    print(f"a motion, in Python: stored in {stored:.2f} s, live in {time.time() - began:.2f} s")
+
+
+def frames(_: Path) -> None:
+    depth = still("thumb_and_two")
+    for name, folder in (("nothing taught", SCRATCH / "none"), ("full", full_library().folder)):
+        recognizer = Recognizer(gestures=folder)
+        times = milliseconds(partial(recognizer.process, depth), np.arange(300) / 30)
+        print(f"{name}: {np.median(times):.2f} ms a frame")
 
 
 if __name__ == "__main__":
-    run(__doc__, starts, live)
+    run(__doc__, starts, frames, live)

@@ -3,18 +3,23 @@
 import time
 
 import cv2
+import numpy as np
 from browsing import chromium, new_page
 from geometry_msgs.msg import Twist
 from hand_gesture_ros.msg import GestureStamped, TeleopState
 from live import wait_for
 from playwright.sync_api import expect
-from simulated import SMALL, empty_room, still
+from simulated import SMALL, empty_room, invented, still
 from std_msgs.msg import String
 
+from hand_gesture_ros import msg
+from hand_gesture_ros.core.skeleton import Skeleton
 from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.ros.support.base_node import LATCHED
+from hand_gesture_ros.ros.support.messages import header_at, skeleton_to_message
 from hand_gesture_ros.teaching.arranging import add_to_vocabulary
-from hand_gesture_ros.teaching.library import Library
+from hand_gesture_ros.teaching.cache import Cache
+from hand_gesture_ros.teaching.library import MOTION, Library
 from hand_gesture_ros.teaching.teacher import teach_postures
 
 
@@ -66,3 +71,29 @@ def test_a_switch_stops_the_robot_keeps_its_stop_posture_and_starts_spelling(ros
         page.get_by_role("combobox", name="Vocabulary").select_option("default")
         camera.pixels = stills["thumb_up"]
         expect(page.locator("#mode")).to_have_text("Standing still")
+
+
+def test_a_taught_stop_motion_is_spotted_while_the_next_vocabulary_is_fitted(ros, tmp_path):
+    rng = np.random.default_rng(0)
+    Library().add_motions([invented("flap", rng) for _ in range(3)])
+    add_to_vocabulary(Library(), "few", [])
+    (tmp_path / "teleop.yaml").write_text("stop: [flap]")
+    motions = ros.listen(GestureStamped, "people/motions")
+    joints = ros.node.create_publisher(msg.Skeleton, "joints", 10)
+    vocabulary = ros.node.create_publisher(String, "gesture/vocabulary", LATCHED)
+    mappings = ros.listen(msg.TeleopMapping, "teleop/mapping", LATCHED)
+    ros.start("teleop", config=str(tmp_path / "teleop.yaml"))
+    wait_for(lambda: mappings)
+    ros.start("skeleton_tracker")
+
+    def is_flap_spotted():
+        motions.clear()
+        for points in invented("flap", rng).points:
+            joints.publish(skeleton_to_message(Skeleton.of(points), header_at(time.time(), "")))
+            time.sleep(1 / 30)
+        return "flap" in motions.labels()
+
+    wait_for(is_flap_spotted)
+    with Cache(Library().folder, MOTION).held():  # The fit waits for it.
+        vocabulary.publish(String(data="few"))
+        assert is_flap_spotted()

@@ -49,11 +49,14 @@ class Clip:
 
     def trajectory(self, early: float = 0, late: float = 0) -> Array | None:
         """The span, or with its start and end moved on by these seconds."""
+        rows = self.rows(early, late)
+        return both_arms(self.stamps[rows], self.poses[rows]) if rows else None
+
+    def rows(self, early: float = 0, late: float = 0) -> slice | None:
+        """Those of `trajectory`, if there are enough for one."""
         bounds = (self.span.start + early, self.span.end + late)
         first, last = np.searchsorted(self.stamps, np.add(bounds, (-1e-3, 1e-3)))
-        return (
-            both_arms(self.stamps[first:last], self.poses[first:last]) if last - first > 2 else None
-        )
+        return slice(first, last) if last - first > 2 else None
 
 
 def clips_of(recording: Recording, smoothed: bool = False) -> list[Clip]:

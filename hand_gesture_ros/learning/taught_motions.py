@@ -35,7 +35,7 @@ def contributions(clips: Sequence[Clip]) -> list[Contribution]:
     seen: Counter[str] = Counter()
     usable = []
     for clip in clips:
-        if clip.trajectory() is not None:
+        if clip.rows():
             seen[clip.label] += 1
             is_early = seen[clip.label] <= _FIRST_CLIPS
             usable.append((clip, _MANY_VARIANTS if is_early else _FEW_VARIANTS))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 
-from hand_gesture_ros.io.datasets.recordings import Recording
+from hand_gesture_ros.io.datasets.recordings import Recording, Span, read_motion_index
 from hand_gesture_ros.io.files import atomic_write
 from hand_gesture_ros.io.images.decoding import read_color, read_depth
 from hand_gesture_ros.io.tables import read_table, write_table
@@ -48,6 +48,10 @@ class Index:
     def rows(self) -> tuple[Row, ...]:
         version = version_of(self.path)
         return _read_rows(self.path, self._kind, version) if version else ()
+
+    def spans(self) -> Mapping[Path, list[Span]]:
+        """Of each recording, for motions."""
+        return _read_spans(self.path, version_of(self.path)) if self.rows() else {}
 
     def file_of(self, row: Row) -> str:
         """As text: making a `Path` for each row of a full library takes too long."""
@@ -95,6 +99,11 @@ class Index:
         for path in map(Path, files):
             if path.is_relative_to(folder) and path.is_file():
                 path.unlink()
+
+
+@lru_cache(maxsize=2)
+def _read_spans(path: Path, _version: object) -> Mapping[Path, list[Span]]:
+    return read_motion_index(path)
 
 
 @lru_cache(maxsize=4)

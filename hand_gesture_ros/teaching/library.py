@@ -25,8 +25,6 @@ from hand_gesture_ros.core.labels import (
 )
 from hand_gesture_ros.io.datasets.recordings import (
     Recording,
-    Span,
-    read_motion_index,
     read_recording,
 )
 from hand_gesture_ros.io.files import locked, user_folder
@@ -73,9 +71,10 @@ class Library:
         indexes = (index.path for index in self.indexes.values())
         return [path for path in (*indexes, self._switches, self.vocabulary_table) if path.exists()]
 
-    def revision(self) -> tuple[tuple[int, int], ...]:
-        """Differs after every change."""
-        statuses = (table.stat() for table in self.tables())
+    def revision(self, kind: str = "") -> tuple[tuple[int, int], ...]:
+        """Differs after every change; or given a kind, after those that may concern it."""
+        ignored = [index.path for each, index in self.indexes.items() if kind not in ("", each)]
+        statuses = (table.stat() for table in self.tables() if table not in ignored)
         return tuple((status.st_ino, status.st_mtime_ns) for status in statuses)
 
     def entries(self) -> list[Entry]:
@@ -135,17 +134,13 @@ class Library:
         """`most` is for each motion."""
         recordings = []
         counts: Counter[str] = Counter()
-        for path, spans in self.motion_spans().items():
+        for path, spans in self.indexes[MOTION].spans().items():
             label = spans[0].label
             if (only is None or label in only) and counts[label] < most:
                 with self.skipping_a_bad_sample(label):
                     recordings.append(replace(read_recording(path), spans=spans))
                     counts[label] += 1
         return recordings
-
-    def motion_spans(self) -> dict[Path, list[Span]]:
-        index = self.indexes[MOTION]
-        return read_motion_index(index.path) if index.rows() else {}
 
     def check_name(self, text: str, kind: str) -> str:
         """The name as it will be stored, if it may be given to a gesture of this kind."""

@@ -36,7 +36,7 @@ Listed = dict[str, tuple[Path, list[Span]]]  # Recordings, by a key that changes
 def taught_motion_model(library: Library, left_out: Collection[str]) -> MotionModel | None:
     listed: Listed = {
         digest(path.name, version_of(path), spans): (path, spans)
-        for path, spans in library.motion_spans().items()
+        for path, spans in library.indexes[MOTION].spans().items()
     }
     wanted = [key for key, (_, spans) in listed.items() if spans[0].label not in left_out]
     if not wanted:

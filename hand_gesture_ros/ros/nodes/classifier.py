@@ -28,11 +28,13 @@ from hand_gesture_ros.ros.support.target_outputs import TargetOutputs
 from hand_gesture_ros.ros.support.text_output import TextOutput
 from hand_gesture_ros.ros.support.vocabulary import VOCABULARY_TOPIC
 from hand_gesture_ros.srv import SelectOperator
-from hand_gesture_ros.teaching.library import Library
+from hand_gesture_ros.teaching.library import POSTURE, Library
 from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 
 class Classifier(StageNode[ClassifierStage]):
+    gesture_kind = POSTURE
+
     def __init__(self, arguments: list[str] | None = None) -> None:
         self._extracted = ("", "")  # The extractor's feature and settings.
         self._vocabularies: Outlet | None = None
@@ -56,7 +58,8 @@ class Classifier(StageNode[ClassifierStage]):
         if not options.model:
             feature, settings = self._extracted
             options = replace(options, feature=feature, settings=f"{options.settings} {settings}")
-        yield classifier_stage(options, taught=False, stop_gestures=self.stop_gestures)
+        if not self.has_taught_stop(options):
+            yield classifier_stage(options, taught=False, stop_gestures=self.stop_gestures)
         if Library(options.gestures).revision():
             yield classifier_stage(options, stop_gestures=self.stop_gestures)
 

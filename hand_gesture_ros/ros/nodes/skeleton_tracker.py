@@ -14,7 +14,7 @@ from visualization_msgs.msg import MarkerArray
 from hand_gesture_ros import msg
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.fields import described
-from hand_gesture_ros.core.labels import Side
+from hand_gesture_ros.core.labels import MOTIONS, Side
 from hand_gesture_ros.core.motion import Motion
 from hand_gesture_ros.core.scene import Person, Scene
 from hand_gesture_ros.core.skeleton import LEFT_WRIST, RIGHT_WRIST, Skeleton
@@ -37,7 +37,7 @@ from hand_gesture_ros.ros.support.messages import point, skeleton_from_message, 
 from hand_gesture_ros.ros.support.scene_messages import people_from_message
 from hand_gesture_ros.ros.support.stage_node import StageNode
 from hand_gesture_ros.ros.support.vocabulary import VOCABULARY_TOPIC
-from hand_gesture_ros.teaching.library import Library
+from hand_gesture_ros.teaching.library import MOTION, Library
 from hand_gesture_ros.teaching.vocabularies import DEFAULT
 
 
@@ -49,8 +49,11 @@ class Parameters:
 class SkeletonTracker(StageNode[MotionStage]):
     """It reads `people/joints`; or `joints`, where that comes from another tracker."""
 
+    gesture_kind = MOTION
+
     def __init__(self, arguments: list[str] | None = None) -> None:
         self._vocabulary = ""  # The classifier's.
+        self._stand_in = MotionStage([])  # While there is no stage.
         super().__init__("skeleton_tracker", arguments)
         Inlet(self, String, VOCABULARY_TOPIC, self._on_vocabulary, LATCHED)
         self._skeletons = self.create_publisher(msg.Skeleton, "skeleton", NEWEST)
@@ -58,8 +61,7 @@ class SkeletonTracker(StageNode[MotionStage]):
             msg.GestureStamped, "gesture/dynamic", EVENTS
         )
         self._all_motions = self.create_publisher(msg.GestureStamped, "people/motions", EVENTS)
-        self._smoothing_only = MotionStage([])
-        self._motions = EveryonesMotions(self._smoothing_only)
+        self._motions = EveryonesMotions(self._stand_in)
         self._azure = AzureBodies()
         self._choice = msg.OperatorChoice()
         self._people_heard = -math.inf
@@ -78,9 +80,17 @@ class SkeletonTracker(StageNode[MotionStage]):
 
     def build(self, options: Options) -> Iterator[MotionStage]:
         options = replace(options, vocabulary=self._vocabulary)
-        yield motion_stage(options, taught=False, stop_gestures=self.stop_gestures)
+        if not self.has_taught_stop(options):
+            yield motion_stage(options, taught=False, stop_gestures=self.stop_gestures)
         if Library(options.gestures).revision():
             yield motion_stage(options, stop_gestures=self.stop_gestures)
+
+    def rebuild(self) -> None:
+        """The old models go on spotting the stop gestures until the new ones are ready."""
+        if (old := self.stage) and self.stop_gestures:
+            known = set(MOTIONS).union(*(model.labels for model in old.models))
+            self._stand_in = MotionStage([*old.models], known - (old.labels & self.stop_gestures))
+        super().rebuild()
 
     def housekeeping(self) -> None:
         super().housekeeping()
@@ -136,7 +146,7 @@ class SkeletonTracker(StageNode[MotionStage]):
         self._track(Scene(people=self._azure.people(message.markers)), header)
 
     def _track(self, scene: Scene, header: Header, place_is_free: bool = False) -> None:
-        self._motions.template = self.stage or self._smoothing_only
+        self._motions.template = self.stage or self._stand_in
         self._motions.process(scene.people, seconds(header.stamp), scene.up)
         for person in scene.people:
             if person.completed and person.skeleton:

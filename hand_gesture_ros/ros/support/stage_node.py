@@ -6,14 +6,17 @@ import threading
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
 from hand_gesture_ros.control.roles import STOP
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.ids import new_id
+from hand_gesture_ros.core.labels import MOTIONS, POSTURES
 from hand_gesture_ros.msg import TeleopMapping
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.pipeline.stages import check
 from hand_gesture_ros.ros.graph import NODE_OPTIONS
-from hand_gesture_ros.ros.support.base_node import LATCHED, BaseNode, OptionalSubscriptions
+from hand_gesture_ros.ros.support.base_node import BaseNode, OptionalSubscriptions
 from hand_gesture_ros.ros.support.in_process import Inlet
 from hand_gesture_ros.ros.support.mapping import MAPPING_TOPIC
 from hand_gesture_ros.ros.support.model_sync import ModelSync
@@ -21,12 +24,14 @@ from hand_gesture_ros.teaching.library import Library
 
 Stage = TypeVar("Stage")
 _QUICK = 0.05  # Seconds: a stage built this fast is waited for, and no frame goes without one.
+_FROM_EVERY_ROBOT = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class StageNode(BaseNode, Generic[Stage]):
     """`stage` is None while a new one is loaded or fitted, which happens on another thread."""
 
     input: Inlet
+    gesture_kind = ""  # Of the taught gestures that its stage holds, if any.
 
     def __init__(self, name: str, arguments: list[str] | None) -> None:
         super().__init__(name, arguments)
@@ -36,10 +41,9 @@ class StageNode(BaseNode, Generic[Stage]):
         self._failure = ""
         self._building = threading.Lock()
         self._swapping = threading.Lock()
-        self._follows_library = "gestures" in NODE_OPTIONS[name]
         self.stop_gestures: frozenset[str] = frozenset()  # Every vocabulary keeps them.
         self._mappings = OptionalSubscriptions(
-            self, (TeleopMapping, MAPPING_TOPIC, self._on_mapping), qos=LATCHED
+            self, (TeleopMapping, MAPPING_TOPIC, self._on_mapping), qos=_FROM_EVERY_ROBOT
         )
         self.options: Options = self.declare(Options, NODE_OPTIONS[name], self._configure)
         check(self.options)
@@ -53,8 +57,8 @@ class StageNode(BaseNode, Generic[Stage]):
 
     def rebuild(self) -> None:
         library = Library(self.options.gestures)
-        self._library = library.revision()
-        self._mappings.set(self._follows_library and library.vocabulary_table.exists())
+        self._library = library.revision(self.gesture_kind)
+        self._mappings.set(bool(self.gesture_kind) and library.vocabulary_table.exists())
         with self._swapping:
             self._builds += 1
             self.stage, self.revision, self._failure = None, new_id(), ""
@@ -63,8 +67,15 @@ class StageNode(BaseNode, Generic[Stage]):
         thread.start()
         thread.join(_QUICK)
 
+    def has_taught_stop(self, options: Options) -> bool:
+        """Then a stage without the taught gestures must not serve, even for a moment."""
+        not_built_in = self.stop_gestures.difference(POSTURES, MOTIONS)
+        index = Library(options.gestures).indexes[self.gesture_kind]
+        return bool(not_built_in) and any(row.label in not_built_in for row in index.rows())
+
     def housekeeping(self) -> None:
-        if self._follows_library and Library(self.options.gestures).revision() != self._library:
+        kind = self.gesture_kind
+        if kind and Library(self.options.gestures).revision(kind) != self._library:
             self.rebuild()
         if self._failure:
             self.complain(self._failure, failure=True)
