@@ -139,7 +139,8 @@ def _hides(front: Forearm, behind: Forearm) -> bool:
     has_sunk = behind.length > 0.2
     is_left_out = front.x > 0.3 and behind.forward > front.forward
     is_under = behind.y < front.y - 0.1 and _overlap(front, behind) > 0.2
-    return reaches_over and is_under and (has_sunk or is_left_out)
+    is_before_chest = front.forward > 0.2
+    return reaches_over and is_before_chest and is_under and (has_sunk or is_left_out)
 
 
 def _are_tangled(left: Forearm, right: Forearm) -> bool:
