@@ -12,7 +12,7 @@ import numpy as np
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.core.camera import Camera
 from hand_gesture_ros.core.frame import Frame
-from hand_gesture_ros.core.hand import BONES, Hand
+from hand_gesture_ros.core.hand import BONES, PATCH, Hand
 from hand_gesture_ros.core.labels import UNKNOWN
 from hand_gesture_ros.core.pointing import Pointing
 from hand_gesture_ros.core.scene import Person
@@ -131,9 +131,19 @@ def thumbnail(subject: Hand | Frame) -> Array:
         return _background(subject, subject.intrinsics().resized(THUMBNAIL, THUMBNAIL))
     if subject.color is not None:
         return subject.color
-    assert subject.depth is not None
+    if subject.depth is None:
+        return _landmarks_picture(subject)
     z = 1000 * float(subject.position[2])
     return shade(subject.depth, z - 80, z + 200)
+
+
+def _landmarks_picture(hand: Hand) -> Array:
+    """For a hand that was read from colour alone, and so has no patch."""
+    assert hand.landmarks is not None
+    picture = np.full((PATCH.pixels, PATCH.pixels, 3), _NO_READING, np.uint8)
+    pixels = PATCH.camera(hand.position).project(hand.landmarks)
+    bones = np.clip(pixels[np.array(BONES)], -9999, 9999).astype(np.int32)
+    return cv2.polylines(picture, list(bones), False, ACTIVE, 2, cv2.LINE_AA)
 
 
 def path_picture(trajectory: Array) -> Array:

@@ -6,6 +6,13 @@ from statistics import pstdev
 from browsing import chromium
 from playwright.sync_api import expect
 
+from hand_gesture_ros.drawing import ACTIVE, thumbnail
+from hand_gesture_ros.evaluation.cross_validation import compare_postures, make_folds
+from hand_gesture_ros.learning.postures import Example
+from hand_gesture_ros.postures.classifiers.registry import classifier_step
+from hand_gesture_ros.postures.features.registry import feature_step
+from hand_gesture_ros.postures.features.trial_hand import trial_hand
+
 
 def test_the_report_opens_on_a_grid_whose_cells_lead_to_their_confusions(
     cli, posture_set, tmp_path
@@ -30,3 +37,11 @@ def test_the_report_opens_on_a_grid_whose_cells_lead_to_their_confusions(
             cell.click()
             opened = page.locator("details[open]:has(:target) summary")
             expect(opened).to_contain_text(f"{result['feature']} with {result['classifier']}")
+
+
+def test_a_mistaken_hand_that_has_only_landmarks_is_drawn_from_them():
+    examples = [Example(f"{n}", "ab"[n % 2], "", trial_hand()) for n in range(8)]
+    steps = [feature_step("landmarks", {})], [classifier_step("knn", {})]
+    (entry,) = compare_postures(examples, make_folds(examples, "random", 2), *steps, 1)
+    assert entry.score.accuracy == 0.5
+    assert (thumbnail(examples[0].hand) == ACTIVE).all(axis=2).sum() > 100
