@@ -4,21 +4,26 @@ import json
 import pickle
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hand_gesture_ros.msg import GestureStamped
 from paths import REPOSITORY
-from simulated import still
+from shaded import photo, write_picture
+from simulated import invented, still
 from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from hand_gesture_ros.core.errors import InputError
 from hand_gesture_ros.core.hand import Hand
+from hand_gesture_ros.evaluation.cross_validation import compare_motions, make_folds
+from hand_gesture_ros.evaluation.estimators import estimator_step
 from hand_gesture_ros.evaluation.transformers import HandFeatures, load_hands
 from hand_gesture_ros.learning import simulated_postures
+from hand_gesture_ros.learning.motions import clips_of
 from hand_gesture_ros.pipeline.options import Options
 from hand_gesture_ros.postures.model import PostureModel
 from hand_gesture_ros.recognizer import Recognizer
@@ -69,6 +74,14 @@ def test_own_features_and_estimators_are_compared(cli, posture_set):
     for result in json.loads(output)["results"]:
         assert (result["accuracy"] > 0.7) == ("Dummy" not in result["classifier"]), result
     assert Path("vectors/my_methods.rings.csv").read_text().split()[0].endswith(",v35")
+
+
+def test_an_estimator_is_compared_on_motions():
+    rng = np.random.default_rng(0)
+    clips = [clip for kind in ("flap", "clap") for clip in clips_of(invented(kind, rng, 4))]
+    step = estimator_step("sklearn.svm:SVC", {}, ())
+    (entry,) = compare_motions(clips, make_folds(clips, "random", 2), [step], 1)
+    assert entry.score.accuracy == 1
 
 
 def test_a_model_imports_its_feature_only_when_the_user_names_it(train):
@@ -183,3 +196,13 @@ def test_the_live_graph_runs_an_own_feature_and_says_unknown_while_it_fails(ros,
         ros.children["feature_extractor"].says("my_methods.py, line")
         (tmp_path / "fault").unlink()
         gestures.wait_for_label("two")
+
+
+def test_an_own_feature_of_landmarks_learns_from_a_webcam(cli, color_networks, tmp_path):
+    for label, seed, distance in product(("one", "five"), (26, 20), (1.1, 1.3)):
+        path = tmp_path / f"set/{label}/p{seed}/{distance}.png"
+        write_picture(path, photo(label, distance, seed=seed))
+    words = ("--features", "my_methods:reach", "--classifiers", "knn", "--jobs", 1)
+    assert "100.0%" in cli("compare", "set", *words)[1]
+    hands = load_hands("set", reads="landmarks").hands
+    assert HandFeatures("my_methods:reach").fit_transform(hands).shape == (8, 20)

@@ -45,7 +45,7 @@ def load_hands(
     if reads not in _READS:
         raise InputError(f"reads is {reads!r}, but must be one of {', '.join(_READS)}")
     warn = logging.getLogger(__name__).warning
-    segmentation = SegmentationStage(segmenter, {}, _READS[reads])
+    segmentation = SegmentationStage(segmenter, {}, _READS[reads], use_color=True)
     options = ReadOptions(*segmentation.streams, for_training=True)
     sources = open_sources(Path(path).expanduser(), options)
     examples = Gatherer(segmentation, Complaints(warn)).examples(sources)

@@ -48,7 +48,7 @@ def settings_of(name: str, function: Function, given: dict[str, Any]) -> dict[st
 
 def record_of(name: str, function: Function, settings: dict[str, Any]) -> dict[str, Any]:
     """What the function reads, and its vector for a fixed hand, by which a change is noticed."""
-    if not inspect.isroutine(function) or not _parameters(function):
+    if inspect.isclass(function) or not _parameters(function):
         raise InputError(f"{name} must be a function that takes a hand")
     annotation = _parameters(function)[0].annotation
     landmarks = annotation is Hand or str(annotation).rpartition(".")[2] == "Hand"

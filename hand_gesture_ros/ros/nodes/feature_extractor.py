@@ -43,7 +43,8 @@ class FeatureExtractor(StageNode[FeatureStage]):
             if stage:
                 stage.extract_all(hands, seconds(message.header.stamp))
         except InputError as error:  # Hands without a vector are `unknown`, which stops a robot.
-            self.complain(str(error), failure=True)
+            self.complain(str(error))
+            self.complain("the feature fails, so postures are unknown", failure=True)
         for sent, hand in zip(shown, hands, strict=True):
             if hand.vector is not None:
                 sent.vector = packed(hand.vector)
