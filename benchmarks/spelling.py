@@ -4,6 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -12,8 +13,13 @@ from common import SCRATCH, run
 from postures import pictures, shares
 
 from hand_gesture_ros.cli.main import main
+from hand_gesture_ros.core.hand import Hand
+from hand_gesture_ros.core.labels import NONE
 from hand_gesture_ros.io.images.decoding import read_color
+from hand_gesture_ros.pipeline.stages import classifier_stage
 from hand_gesture_ros.recognizer import Recognizer
+from hand_gesture_ros.teaching.samples import is_teachable
+from hand_gesture_ros.teaching.teacher import teach_postures
 
 LETTERS = "abcdefghiklmnopqrstuvwxy"  # J and Z are movements.
 WORDS = (  # noqa: SIM905
@@ -29,22 +35,33 @@ def letter_rows(folder: Path) -> list[dict[str, str]]:
     return [row | {"color": str(folder / row["color"])} for row in rows if row["label"] in LETTERS]
 
 
+@cache
+def hand_in(photograph: str) -> Hand | None:
+    """Finding it takes most of the time, and does not depend on what has been taught."""
+    hands = untaught().process(color=read_color(Path(photograph))).hands
+    return next((hand for hand in hands if hand.active), None)
+
+
+@cache
+def untaught() -> Recognizer:
+    return Recognizer()
+
+
 def taught(name: str, rows: list[dict[str, str]]) -> Recognizer:
-    folder = SCRATCH / name
-    (folder / "lessons").mkdir(parents=True)
-    with (folder / "lessons/index.csv").open("w") as file:
-        table = csv.DictWriter(file, rows[0])
-        table.writeheader()
-        table.writerows(rows)
-    where = ["--gestures", str(folder / "gestures"), "--vocabulary", "letters"]
-    with (folder / "report").open("w") as report, redirect_stdout(report):
-        main(["teach", "--from", str(folder / "lessons"), *where])
-    return Recognizer(gestures=folder / "gestures", vocabulary="letters")
+    lessons = defaultdict(list)
+    for row in rows:
+        if (hand := hand_in(row["color"])) and is_teachable(hand):
+            lessons[row["label"]].append(hand)
+    teach_postures(lessons, str(SCRATCH / name), "letters")
+    return Recognizer(gestures=SCRATCH / name, vocabulary="letters")
 
 
 def readings(recognizer: Recognizer, rows: list[dict[str, str]]) -> list[tuple[str, str]]:
-    photographs = ((row["label"], read_color(Path(row["color"]))) for row in rows)
-    return [(label, recognizer.process(color=color).label) for label, color in photographs]
+    stage = classifier_stage(recognizer.options)
+    hands = ((row["label"], hand_in(row["color"])) for row in rows)
+    return [
+        (label, stage.decide(hand, None, None).label if hand else NONE) for label, hand in hands
+    ]
 
 
 def strangers(data: Path) -> None:

@@ -256,6 +256,15 @@ def test_the_page_gives_the_true_cause(tab, robot, monkeypatch):
     expect_in_view(tab, "#notice", "the camera sends no frames")
 
 
+def test_a_lesson_that_fails_says_why_in_view(page, robot, monkeypatch):
+    monkeypatch.setattr(lesson, "COUNTDOWN", 1)
+    teach(page, "hello")
+    expect_in_view(page, "#lesson", "Get ready")
+    robot.showing = None
+    page.locator("#guide li").last.scroll_into_view_if_needed()
+    expect_in_view(page, "#outcome", "Not learnt: the camera sent no frames")
+
+
 def test_a_name_in_any_script_is_shown_as_typed(page, robot):
     name = "<b>é 你好 \U0001fae9 👩\u200d🚀"
     teach(page, "\u200d")

@@ -19,7 +19,8 @@ def decision_for(sign):
     if sign == "_":
         return NO_HAND
     label = "unknown" if sign.endswith("?") else sign
-    return Decision(label, 0.9, label, ((sign.rstrip("?") or "fist", 0.5),))
+    chances = {"l": 0.001} | {sign.rstrip("?") or "fist": 0.5}
+    return Decision(label, 0.9, label, tuple(chances.items()))
 
 
 def spelt(script, rate=30):

@@ -117,6 +117,15 @@ def test_vocabularies_are_exported_and_imported(cli, teach, tmp_path):
     assert listings == [cli("vocabulary")[1]] * 2
 
 
+def test_an_older_export_brings_no_gesture_back_into_default(cli, teach, tmp_path):
+    teach("pinky", "little_finger")
+    cli("gestures", "export", tmp_path / "stick")
+    Library().remove_samples([min(Library().sample_files())])
+    cli("vocabulary", "add", "a", "pinky")
+    assert "Copied 1" in cli("gestures", "import", tmp_path / "stick")[1]
+    assert homes_of("pinky") == ["a"]
+
+
 @pytest.mark.parametrize(("stop", "shape"), [("five", "five"), ("halt", "little_finger")])
 def test_no_vocabulary_takes_a_stop_posture_away_or_its_place(teach, stop, shape):
     teach("halt", "little_finger")

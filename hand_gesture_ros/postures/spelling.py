@@ -16,6 +16,7 @@ PAUSE = 1.2  # Without a hand, after which the word is complete.
 _IDLE = 4.0  # Likewise, with a hand that shows no letter.
 _REPEAT = 0.7  # Between deletions, while the posture for them is held.
 _MAJORITY = 0.75  # Of the frames of a hold.
+_POSSIBLE = 0.01  # A probability.
 
 
 class Speller:
@@ -26,7 +27,11 @@ class Speller:
         self._frames: deque[tuple[float, str]] = deque()  # Of the latest `HOLD` seconds.
         self._typed = ""  # The sign that has had its effect, and is still being held.
         self._stamp = 0.0
-        self._began = self._hand_seen = self._sign_seen = self._typed_at = self._typed_seen = 0.0
+        self._began = 0.0  # When the hand was raised.
+        self._hand_seen = 0.0
+        self._sign_seen = 0.0  # A sign is a letter, or a posture that deletes.
+        self._typed_at = 0.0
+        self._typed_seen = 0.0
 
     def see(self, decision: Decision, stamp: float) -> str | None:
         """Returns the word that this frame completes. A lowered hand has no `ranking`."""
@@ -65,7 +70,7 @@ class Speller:
         while stamp - self._frames[0][0] > HOLD:
             self._frames.popleft()
         # A letter that is merely in doubt has not been let go.
-        if any(name == self._typed for name, _ in decision.ranking):
+        if dict(decision.ranking).get(self._typed, 0) > _POSSIBLE:
             self._typed_seen = stamp
         elif stamp - self._typed_seen > HOLD:
             self._typed = ""

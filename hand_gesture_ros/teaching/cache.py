@@ -31,7 +31,9 @@ class Cache:
     def __init__(self, gestures: Path, kind: str) -> None:
         root = user_folder("XDG_CACHE_HOME", ".cache") / "taught"
         self._folder = root / digest(gestures.resolve()) / kind
-        self._recipe = _recipe(installed_bundle().folder, color_bundle().folder)
+        bundles = installed_bundle().folder, color_bundle().folder
+        files = [file for bundle in bundles for file in bundle.iterdir() if file.is_file()]
+        self._recipe = _recipe(*((file, version_of(file)) for file in files))
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -80,8 +82,8 @@ def version_of(file: str | Path) -> tuple[int, ...]:
 
 
 @cache
-def _recipe(*bundles: Path) -> str:
+def _recipe(*bundled: tuple[Path, object]) -> str:
     files = [file for package in _MAKERS for file in (_PACKAGE / package).rglob("*.py")]
-    files += [file for bundle in bundles for file in bundle.iterdir() if file.is_file()]
+    files += [file for file, _version in bundled]
     contents = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
     return digest(contents, cv2.__version__, np.__version__)

@@ -12,7 +12,7 @@ from hand_gesture_ros.io.files import atomic_write
 from hand_gesture_ros.teaching.library import LOCK_FILE, Library
 from hand_gesture_ros.teaching.samples import excerpt, fingerprint
 from hand_gesture_ros.teaching.teacher import MotionIntake, PostureIntake
-from hand_gesture_ros.teaching.vocabularies import Vocabularies
+from hand_gesture_ros.teaching.vocabularies import DEFAULT, Vocabularies
 
 _RECEIPT = ".exported"  # A digest of the tables as an export left them.
 
@@ -48,6 +48,8 @@ def import_gestures(library: Library, source: Library) -> list[str]:
     on_here = [entry.name for entry in library.entries() if entry.on]
     theirs = source.vocabularies()
     homes = {name: theirs.holding(name) for name in (*crops, *recordings)}
+    for entry in library.entries():  # What was moved out of `default` here stays out.
+        homes[entry.name] = [home for home in homes.get(entry.name, ()) if home != DEFAULT]
     postures = PostureIntake(library, crops, off_there, homes)
     motions = MotionIntake(library, recordings, off_there, homes)
     postures.store()

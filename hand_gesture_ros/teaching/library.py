@@ -23,10 +23,7 @@ from hand_gesture_ros.core.labels import (
     Spellings,
     as_name,
 )
-from hand_gesture_ros.io.datasets.recordings import (
-    Recording,
-    read_recording,
-)
+from hand_gesture_ros.io.datasets.recordings import Recording, read_recording
 from hand_gesture_ros.io.files import locked, user_folder
 from hand_gesture_ros.io.tables import read_table, write_table
 from hand_gesture_ros.teaching.color_sample import PostureSample

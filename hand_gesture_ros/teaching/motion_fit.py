@@ -124,9 +124,8 @@ def _clips_from(arrays: Arrays | None) -> dict[str, list[Clip]]:
         return {}
     known = {}
     start = 0
-    for (key, rows), end in zip(
-        json.loads(str(arrays["spans"])).items(), arrays["ends"], strict=True
-    ):
+    spans_by_key = json.loads(str(arrays["spans"]))
+    for (key, rows), end in zip(spans_by_key.items(), arrays["ends"], strict=True):
         spans = [Span(*row) for row in rows]
         stamps, poses = arrays["stamps"][start:end], arrays["poses"][start:end]
         known[key] = _named([Clip("", span, stamps, poses, spans) for span in spans], key)

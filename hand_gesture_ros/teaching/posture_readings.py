@@ -62,6 +62,8 @@ def _readings_for(rows: dict[str, Row], library: Library) -> Arrays:
         known = store.load(_READINGS) or {"keys": np.array([], str)}
         known_keys = set(known["keys"].tolist())
         unread = [key for key in rows if key not in known_keys]
+        if not unread:
+            return known
         segmenter = ReadyCrop(FROM_DEPTH)
         readings = []
         for key in progress(unread, "reading taught postures"):

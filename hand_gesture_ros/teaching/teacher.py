@@ -39,7 +39,9 @@ def teach_postures(hands: dict[str, list[Hand]], folder: str, vocabulary: str = 
         name: [crop_of(hand) for hand in _spread_over(seen, KEPT[POSTURE])]
         for name, seen in hands.items()
     }
-    return _teach(PostureIntake(Library(folder), crops, homes=_all_in(vocabulary, crops)))
+    return _teach(
+        PostureIntake(Library(folder), crops, homes=_all_in(vocabulary, crops)), vocabulary
+    )
 
 
 def teach_motions(
@@ -49,16 +51,19 @@ def teach_motions(
         absent = _without_samples(recordings)
         raise InputError(f"no moving arm was in view{absent}, so nothing was stored")
     chosen = {name: _spread_over(seen, KEPT[MOTION]) for name, seen in recordings.items()}
-    return _teach(MotionIntake(Library(folder), chosen, homes=_all_in(vocabulary, chosen)))
+    return _teach(
+        MotionIntake(Library(folder), chosen, homes=_all_in(vocabulary, chosen)), vocabulary
+    )
 
 
 def _all_in(vocabulary: str, names: Iterable[str]) -> Homes:
     return {name: [vocabulary] for name in names if vocabulary}
 
 
-def _teach(intake: PostureIntake | MotionIntake) -> list[str]:
+def _teach(intake: PostureIntake | MotionIntake, vocabulary: str) -> list[str]:
     intake.store()
-    return intake.report or ["These samples are stored already."]
+    advice = " Use `hand-gesture vocabulary add` to move their gestures." if vocabulary else ""
+    return intake.report or [f"These samples are stored already.{advice}"]
 
 
 class Intake(Generic[Sample]):
@@ -157,6 +162,8 @@ class Intake(Generic[Sample]):
             line += f" Left out {rivals.total()} that looked like {quoted(rival)}."
         if name in self._off or (existing and not existing.on):
             line += " It is switched off."
+        if DEFAULT not in (homes := self._homes[name]):
+            line += f" It is in the vocabulary {quoted(homes[-1])}."
         self.report.append(line)
 
     def _set_aside(self, name: str, samples: Sequence[Sample], rival: str) -> None:
