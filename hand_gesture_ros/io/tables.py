@@ -74,7 +74,8 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[Row]:
             row = Row(path, reader.line_num, by_column, separator, spell)
             if any(cells[len(header) :]):
                 raise row.error(f"there are {len(cells)} cells under {len(header)} column names")
-            if _column_names(cells) != header:
+            # The first cell nearly always tells a row from a repeated header, and costs less.
+            if _column_names(cells[:1]) != header[:1] or _column_names(cells) != header:
                 yield row
     except csv.Error as error:
         raise InputError(f"{path} is not a well-formed CSV file: {error}") from error
