@@ -12,7 +12,7 @@ import numpy as np
 from common import run
 
 from hand_gesture_ros.core.camera import Camera
-from hand_gesture_ros.core.labels import MOTIONS, mirrored
+from hand_gesture_ros.core.labels import ARMS_CROSSED, MOTIONS, mirrored
 from hand_gesture_ros.core.skeleton import Skeleton
 from hand_gesture_ros.evaluation.cross_validation import compare_motions, make_folds
 from hand_gesture_ros.evaluation.scores import Event, Spotting
@@ -211,6 +211,7 @@ def fhnn_paper(data: Path) -> None:
 def spotting(data: Path) -> None:
     everything = recordings(data / "msrc12")
     score = Spotting()
+    stops = 0  # `arms_crossed` stays on beside any model, and is not the model's doing.
     folds = make_folds(
         [Clip("", r.spans[0], r.stamps, r.stamps, []) for r in everything], "subject", 4
     )
@@ -222,8 +223,11 @@ def spotting(data: Path) -> None:
         model = fit_motions(motion_classifier_step("rocket", {}), known)
         for recording in (r for r, f in zip(everything, folds, strict=True) if f == fold):
             events = spot(model, recording.stamps, recording.points)
-            score.add(recording.spans, events, float(np.ptp(recording.stamps)), held=False)
+            own = [event for event in events if event.label != ARMS_CROSSED]
+            stops += len(events) - len(own)
+            score.add(recording.spans, own, float(np.ptp(recording.stamps)), held=False)
     print({key: round(value, 3) for key, value in score.summary().items()})
+    print(f"and {stops} {ARMS_CROSSED} in {score.seconds / 60:.0f} min")
 
 
 def teaching(data: Path) -> None:
