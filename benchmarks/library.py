@@ -24,6 +24,7 @@ from hand_gesture_ros.io.datasets.recordings import Recording
 from hand_gesture_ros.recognizer import Recognizer
 from hand_gesture_ros.simulation.geometry import random_rotation
 from hand_gesture_ros.teaching.arranging import add_to_vocabulary
+from hand_gesture_ros.teaching.lesson import check_lesson
 from hand_gesture_ros.teaching.library import MAX_GESTURES, MAX_SAMPLES, MOTION, POSTURE, Library
 from hand_gesture_ros.teaching.samples import crop_of
 from hand_gesture_ros.teaching.teacher import teach_motions, teach_postures
@@ -82,6 +83,12 @@ def cached_models() -> set[Path]:
     return set(SCRATCH.glob("hand_gesture_ros/taught/*/motion/model-*.npz"))
 
 
+def peak_of(process: int) -> float:
+    """Megabytes."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
 def starts(_: Path) -> None:
     np.save(SCRATCH / "frame.npy", still("five"))
     folder = full_library().folder
@@ -108,9 +115,12 @@ def live(_: Path) -> None:
         with ros.camera(intrinsics=SMALL).showing(still("little_finger", camera=SMALL), rate=30):
             wait_for(lambda: gestures)
             time.sleep(5)
+            print(f"the graph's peak at the start: {peak_of(graph.pid):.0f} MB")
+            check_lesson("pinky", POSTURE, folder)  # As a lesson does before it records.
             with timed("a posture lesson"):
                 teach_postures({"pinky": hands}, folder)
                 gestures.wait_for_label("pinky")
+            check_lesson("flap", MOTION, folder)
             with timed("a motion lesson, until the node has cached its model"):
                 before = cached_models()
                 teach_motions({"flap": recordings}, folder)
@@ -121,8 +131,7 @@ def live(_: Path) -> None:
                     gestures.wait_for_label(label)
             with timed("`vocabulary use`"):
                 ros.command("vocabulary", "use", "few").wait()
-        status = Path(f"/proc/{graph.pid}/status").read_text()
-        print("the graph's peak:", next(line for line in status.split("\n") if "VmHWM" in line))
+        print(f"its peak after all this: {peak_of(graph.pid):.0f} MB")
 
 
 def frames(_: Path) -> None:

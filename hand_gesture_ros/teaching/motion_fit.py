@@ -27,8 +27,9 @@ from hand_gesture_ros.motions.model import WINDOWS, MotionModel
 from hand_gesture_ros.teaching.cache import Cache, digest, version_of
 from hand_gesture_ros.teaching.library import MOTION, Library
 
-_CLIPS, _MODEL, _SUMS = "clips", "model-", "sums-"
+_CLIPS, _MODEL, _SUMS = "clips-", "model-", "sums-"
 _MOST_MODELS, _MOST_SUMS = 20, 3  # Several vocabularies take turns.
+_MOST_CLIP_FILES = 20
 _WORTH_KEEPING = 20  # Clips. Sums take 36 MB, and for fewer are quickly made again.
 Listed = dict[str, tuple[Path, list[Span]]]  # Recordings, by a key that changes when they do.
 
@@ -57,7 +58,9 @@ def taught_motion_model(library: Library, left_out: Collection[str]) -> MotionMo
 def _refitted(
     library: Library, listed: Listed, wanted: list[str], left_out: Collection[str], store: Cache
 ) -> Arrays:
-    known = _clips_from(store.load(_CLIPS))
+    known: dict[str, list[Clip]] = {}
+    for name in store.names(_CLIPS):
+        known |= _clips_from(store.load(name))
     reader = Library(library.folder)  # Its problems are these recordings' alone.
     unread = [key for key in wanted if key not in known]
     for key in progress(unread, "reading taught motions"):
@@ -72,8 +75,8 @@ def _refitted(
     if not now:
         return problems
     sums = _sums_of(now, {clip.name: clip for clips in known.values() for clip in clips}, store)
-    if unread:
-        store.save(_CLIPS, _clip_arrays({key: known[key] for key in listed if key in known}))
+    if new := [key for key in unread if key in known]:
+        _save_clips(known, new, listed, store)
     model = solved(sums, [clip for clip, _ in now], left_out)
     own = {"labels": np.array(model.labels), "lengths": model.spotter.arrays["lengths"]}
     return problems | own | model.classifier.arrays
@@ -101,6 +104,15 @@ def _sums_of(now: list[Contribution], known: dict[str, Clip], store: Cache) -> R
         store.save(_SUMS + digest(listing), sums.arrays() | {"members": np.array(listing)})
         store.keep_newest(_SUMS, _MOST_SUMS)
     return sums
+
+
+def _save_clips(known: dict[str, list[Clip]], new: list[str], listed: Listed, store: Cache) -> None:
+    """New clips get a small file of their own, until there are so many that all are merged."""
+    merging = len(new) == len(known) or len(store.names(_CLIPS)) >= _MOST_CLIP_FILES
+    keys = [key for key in listed if key in known] if merging else new
+    store.save(_CLIPS + digest(keys), _clip_arrays({key: known[key] for key in keys}))
+    if merging:
+        store.keep_newest(_CLIPS, 1)
 
 
 def _named(clips: list[Clip], key: str) -> list[Clip]:

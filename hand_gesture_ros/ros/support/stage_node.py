@@ -24,6 +24,7 @@ from hand_gesture_ros.teaching.library import Library
 
 Stage = TypeVar("Stage")
 _QUICK = 0.05  # Seconds: a stage built this fast is waited for, and no frame goes without one.
+_LIBRARY_PERIOD = 0.15  # Seconds.
 _FROM_EVERY_ROBOT = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -42,6 +43,7 @@ class StageNode(BaseNode, Generic[Stage]):
         self._building = threading.Lock()
         self._swapping = threading.Lock()
         self.stop_gestures: frozenset[str] = frozenset()  # Every vocabulary keeps them.
+        self._watching: object = None  # A timer, which only those who teach gestures pay for.
         self._mappings = OptionalSubscriptions(
             self, (TeleopMapping, MAPPING_TOPIC, self._on_mapping), qos=_FROM_EVERY_ROBOT
         )
@@ -58,6 +60,8 @@ class StageNode(BaseNode, Generic[Stage]):
     def rebuild(self) -> None:
         library = Library(self.options.gestures)
         self._library = library.revision(self.gesture_kind)
+        if self.gesture_kind and self._library and not self._watching:
+            self._watching = self.every(_LIBRARY_PERIOD, self._follow_library)
         self._mappings.set(bool(self.gesture_kind) and library.vocabulary_table.exists())
         with self._swapping:
             self._builds += 1
@@ -74,14 +78,17 @@ class StageNode(BaseNode, Generic[Stage]):
         return bool(not_built_in) and any(row.label in not_built_in for row in index.rows())
 
     def housekeeping(self) -> None:
-        kind = self.gesture_kind
-        if kind and Library(self.options.gestures).revision(kind) != self._library:
-            self.rebuild()
+        self._follow_library()
         if self._failure:
             self.complain(self._failure, failure=True)
 
     def why_silent(self) -> str | None:
         return f"nothing arrives on {self.input.topic}: see the log of the node that sends it"
+
+    def _follow_library(self) -> None:
+        kind = self.gesture_kind
+        if kind and Library(self.options.gestures).revision(kind) != self._library:
+            self.rebuild()
 
     def _on_mapping(self, mapping: TeleopMapping) -> None:
         """None is ever dropped, as there may be several robots, and one may be restarting."""
