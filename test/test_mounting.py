@@ -87,10 +87,10 @@ def test_a_lone_arm_never_makes_an_upright_camera_seem_turned_over():
     assert "thumb_up" not in [recognizer.process_frame(trial.frame).label for trial in trials]
 
 
-def with_only_an_arm(roll):
-    """Stills of a thumb down whose body and room are beyond the camera's range."""
+def with_only_an_arm(roll, posture="thumb_down"):
+    """Stills of a hand whose body and room are beyond the camera's range."""
     rng = np.random.default_rng(3)
-    frames = [hand_trial(rng, "thumb_down", 0.35).frame for _ in range(12)]
+    frames = [hand_trial(rng, posture, 0.35).frame for _ in range(12)]
     near = [replace(frame, depth=frame.depth * (frame.depth < 480)) for frame in frames]
     return [turned_frame(frame, roll) for frame in near]
 
@@ -110,3 +110,15 @@ def test_a_person_in_plain_view_overrules_a_mistaken_up():
     stage.known_up = np.array([0.0, 1, 0])
     hands = stage.process(Frame(still("thumb_down", distance=1.4), camera=KINECT)).hands
     assert not any(hand.readable and hand.roll for hand in hands)
+
+
+@pytest.mark.parametrize("roll", [0, 90, 180])
+def test_a_lone_arms_thumb_down_is_never_a_thumb_up(roll):
+    recognizer = Recognizer()
+    assert "thumb_up" not in [recognizer.process_frame(f).label for f in with_only_an_arm(roll)]
+
+
+def test_a_lone_fist_is_read_without_waiting_for_a_body():
+    recognizer = Recognizer()
+    labels = [recognizer.process_frame(frame).label for frame in with_only_an_arm(0, "fist")]
+    assert labels.count("fist") > len(labels) / 2

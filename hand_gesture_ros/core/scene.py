@@ -41,6 +41,7 @@ class Scene:
     people: list[Person] = field(default_factory=list)
     up: Array | None = None  # A unit vector against gravity; None where that is not known.
     roll_chances: Array | None = None  # Of `ROLLS`, where the back end has judged this frame.
+    shows_trunk: bool = False  # Whether `roll_chances` rest on a plain view of a body.
     problem: str | None = None  # Why the frame could not have shown a hand.
     color_problem: str | None = None  # Why colour could not help depth.
 

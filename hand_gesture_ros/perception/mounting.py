@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TypeGuard
 
 import numpy as np
 
@@ -26,17 +27,19 @@ UNKNOWN_ROLL = "no posture is read, as it is not clear which way up the camera i
 # Probabilities that a frame is upright: to believe it as it came, to believe it once it has been
 # turned, which is far rarer, and to give either belief up.
 _SURE, _SURE_ONCE_TURNED, _REFUTED = 0.75, 0.92, 0.05
-# A mistake would swap a thumb down for a thumb up, so those two need more. No lone arm reaches the
-# second.
-_THUMBS_SURE, _THUMBS_SURE_ONCE_TURNED = 0.96, 0.99
+_SURE_FOR_THUMBS = 0.96  # A mistake would swap a thumb down for a thumb up.
+_SURE_FROM_THE_ROOM = 0.999  # No lone arm gives this much.
 _KNOWN_UP_ODDS = 3000
 _LEAST_LEVEL = 0.5  # The part of up that lies in the image, below which a camera has no roll.
-_PLAUSIBLE = 0.3  # Enough where colour, too, sees a hand that is held upright.
+# Enough to read other postures as they came: most cameras are upright, and a roll that is missed
+# seldom makes one of them look like another.
+_PLAUSIBLE = 0.3
 _WORTH_A_TURN = 0.5
 # Degrees: that the networks put up with, and within which a camera is taken to be square.
 _TOLERATED, _SQUARE = 20, 14
-_THUMBS = [POSTURES.index("thumb_up"), POSTURES.index("thumb_down")]
-_HINT_OF_A_THUMB = 0.1
+_THUMB_UP = [POSTURES.index("thumb_up")]
+_THUMBS = [*_THUMB_UP, POSTURES.index("thumb_down")]
+_HINT = 0.1  # The chance from which a hand may be showing a posture.
 _MOST_TURNS = 2  # For one frame.
 _PATIENCE = 2  # Searches in a row that refute a known roll before another is tried.
 
@@ -58,12 +61,12 @@ class Mounting:
             chances = self._with_known_up(scene.roll_chances, known_up)
             better = self._better_roll(chances)
             if better == self.roll or turns == _MOST_TURNS:
-                self._weigh(chances, somebody=bool(scene.hands or scene.people))
+                self._weigh(chances, scene, has_footing=scene.shows_trunk or _tells_roll(known_up))
                 break
             self.roll = better
         if frame.stamp is None and self.roll and self._in_doubt:
             # The turn has proved nothing, and a still picture gets no other chance.
-            self.roll, self.upright, self._may_be_upright = 0.0, frame, True
+            self.roll, self.upright, self._turn_failed = 0.0, frame, True
             scene = segmenter.segment(frame)
         self._has_withheld = False
         scene.hands = [self._hand_as_mounted(hand, frame) for hand in scene.hands]
@@ -93,26 +96,32 @@ class Mounting:
     def _start_over(self) -> None:
         self.roll = 0.0
         self._in_doubt: bool = False  # A back end that never says is taken as it comes.
-        self._may_be_upright = self._has_withheld = False
+        self._may_be_upright = self._turn_failed = self._has_withheld = False
         self._doubts_thumbs: bool | None = None  # None until a back end has said.
         self._credit = 0  # Searches that may yet refute the roll.
 
     def _with_known_up(self, chances: Array, up: Array | None) -> Array:
-        if up is None or math.hypot(up[0], up[1]) < _LEAST_LEVEL:
+        if not _tells_roll(up):
             return chances
         misses = difference(ROLLS, math.degrees(math.atan2(up[0], -up[1])) - self.roll)
         odds = chances * (1 + _KNOWN_UP_ODDS * np.exp(-0.5 * (misses / _SQUARE) ** 2))
         return np.asarray(odds / odds.sum())
 
-    def _weigh(self, chances: Array, somebody: bool) -> None:
-        """A room alone is never proof, and a view that is merely unclear changes nothing."""
+    def _weigh(self, chances: Array, scene: Scene, has_footing: bool) -> None:
+        """A view that is merely unclear changes nothing, and a room alone is never proof.
+
+        An arm can come from any side, so a turn needs the footing of a trunk or of a known up.
+        """
+        can_prove = bool(scene.hands or scene.people) and (has_footing or not self.roll)
         upright = float(NEAR_ROLLS[0] @ chances)
-        if upright > (_SURE_ONCE_TURNED if self.roll else _SURE) and somebody:
+        if upright > (_SURE_ONCE_TURNED if self.roll else _SURE) and can_prove:
             self._credit = _PATIENCE
         elif upright < _REFUTED:
             self._credit = max(self._credit - 1, 0)
         self._in_doubt = self._credit < _PATIENCE
-        if upright > (_THUMBS_SURE_ONCE_TURNED if self.roll else _THUMBS_SURE) and somebody:
+        # A lone arm with its thumb down, turned over, is the very picture of one with its thumb up.
+        may_deceive = not has_footing and any(_may_be(hand, _THUMB_UP) for hand in scene.hands)
+        if can_prove and upright > (_SURE_FROM_THE_ROOM if may_deceive else _SURE_FOR_THUMBS):
             self._doubts_thumbs = False
         elif self._in_doubt or self._doubts_thumbs is None:
             self._doubts_thumbs = True
@@ -122,6 +131,10 @@ class Mounting:
         if self._credit:
             return self.roll
         best = int((NEAR_ROLLS @ chances + chances).argmax())
+        as_it_came = NEAR_ROLLS[np.abs(difference(ROLLS, -self.roll)).argmin()]
+        is_a_rival = not (as_it_came & NEAR_ROLLS[best]).any()
+        if is_a_rival and as_it_came @ chances > _PLAUSIBLE:
+            return 0.0
         weights = NEAR_ROLLS[best] * chances
         if weights.sum() < _WORTH_A_TURN:
             return self.roll
@@ -143,16 +156,21 @@ class Mounting:
         return hand
 
     def _can_be_read(self, hand: Hand) -> bool:
-        if self._in_doubt and not (self._may_be_upright and _is_read_by_color_alone(hand)):
+        color_sees_it_upright = self._turn_failed and _is_read_by_color_alone(hand)
+        if self._in_doubt and not (self._may_be_upright or color_sees_it_upright):
             return False
-        return not (self._doubts_thumbs and _may_be_a_thumb(hand))
+        return not (self._doubts_thumbs and _may_be(hand, _THUMBS))
+
+
+def _tells_roll(up: Array | None) -> TypeGuard[Array]:
+    return up is not None and math.hypot(up[0], up[1]) >= _LEAST_LEVEL
 
 
 def _is_read_by_color_alone(hand: Hand) -> bool:
     return hand.color_chances is not None and hand.embedding is None
 
 
-def _may_be_a_thumb(hand: Hand) -> bool:
+def _may_be(hand: Hand, postures: list[int]) -> bool:
     by_depth = None if _is_read_by_color_alone(hand) else hand.depth_chances
     opinions = (chances for chances in (by_depth, hand.color_chances) if chances is not None)
-    return any(chances[_THUMBS].sum() > _HINT_OF_A_THUMB for chances in opinions)
+    return any(chances[postures].sum() > _HINT for chances in opinions)

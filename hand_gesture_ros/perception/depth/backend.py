@@ -24,6 +24,7 @@ class DepthTracker(Tracker):
         self._body.roll_chances = None
         scene = super().segment(frame)
         scene.roll_chances = self._body.roll_chances
+        scene.shows_trunk = self._body.saw_trunk
         return scene
 
 

@@ -33,7 +33,7 @@ from hand_gesture_ros.perception.depth.outputs import (
     HandOutput,
 )
 from hand_gesture_ros.perception.depth.posture_head import PostureHead
-from hand_gesture_ros.perception.depth.roll_judge import RollJudge, without_a_trunk
+from hand_gesture_ros.perception.depth.roll_judge import RollJudge
 from hand_gesture_ros.perception.depth.streaks import without_streaks
 from hand_gesture_ros.perception.interfaces import FURTHEST, NEAREST, Chest, Palm, Reading
 from hand_gesture_ros.perception.patches import require_depth
@@ -59,7 +59,9 @@ class BodyNetwork:
         self._network = OnnxNetwork(partial(bundle.weights, "body"))
         self._thresholds = bundle.detection
         self._judge = RollJudge(self._votes_for, bundle.roll)
-        self.roll_chances: Array | None = None  # Of the frame that was last searched.
+        # These two are of the frame that was last searched.
+        self.roll_chances: Array | None = None
+        self.saw_trunk = False
 
     def find(self, frame: Frame) -> tuple[list[Palm], list[Chest]]:
         thresholds = self._thresholds
@@ -76,8 +78,7 @@ class BodyNetwork:
         if (close_up := _without_blank_margins(frame, shrunk)) is not None:
             channels, votes = close_up, self._votes_for(close_up)
         self.roll_chances = self._judge.chances(channels, votes, frame.stamp)
-        if not any(chest.sure for chest in chests):
-            self.roll_chances = without_a_trunk(self.roll_chances)
+        self.saw_trunk = any(chest.sure for chest in chests)
         most_palms = _SPARE_PALMS + 2 * max(len(chests), 1)
         palms = [
             self._palm(position, cell)

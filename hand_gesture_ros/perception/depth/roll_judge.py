@@ -12,7 +12,6 @@ from hand_gesture_ros.core.roll import NEAR_ROLLS, ROLLS
 from hand_gesture_ros.perception.depth.bundle import RollThresholds
 
 _QUARTER = len(ROLLS) // 4
-_DOUBT_OF_AN_ARM = 0.02
 # Seconds between closer looks at a stream, as each costs three more searches.
 _PERIOD, _SETTLED_PERIOD = 0.5, 3.0
 
@@ -24,12 +23,12 @@ class RollJudge:
         self._looked = -math.inf
         self._was_upright = False  # Clearly so, when there was last a verdict.
 
-    def chances(self, channels: Array, votes: Array, stamp: float | None) -> Array:
+    def chances(self, channels: Array, votes: Array, stamp: float | None) -> Array | None:
         """An unclear frame is also judged in its other three quarter turns, or not at all."""
         chances = _chances(_logits(votes))
         if (NEAR_ROLLS @ chances).max() <= self._thresholds.clear:
             if stamp is not None and self._can_wait(chances, stamp):
-                return np.full(len(ROLLS), 1 / len(ROLLS))
+                return None
             self._looked = -math.inf if stamp is None else stamp
             chances = self._from_four_sides(channels, votes)
         self._was_upright = stamp is not None and NEAR_ROLLS[0] @ chances > self._thresholds.clear
@@ -46,11 +45,6 @@ class RollJudge:
             logits += np.roll(_logits(self._votes_for(turned)), turns * _QUARTER)
         # The four looks share their errors, and their own leanings to upright cancel.
         return _chances(logits / 2 + self._thresholds.upright_prior * NEAR_ROLLS[0])
-
-
-def without_a_trunk(chances: Array) -> Array:
-    """Never certain: a lone arm with its thumb down is one with its thumb up, turned over."""
-    return (1 - _DOUBT_OF_AN_ARM) * chances + _DOUBT_OF_AN_ARM / len(chances)
 
 
 def _logits(votes: Array) -> Array:
