@@ -9,9 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from simulated import SMALL, still
 
+from hand_gesture_ros.core.hand import Hand
+from hand_gesture_ros.core.labels import POSTURES
 from hand_gesture_ros.postures.spelling import Speller
 from hand_gesture_ros.postures.stage import NO_HAND, Decision
 from hand_gesture_ros.recognizer import Recognizer
+from hand_gesture_ros.teaching.color_sample import ColorSample
+from hand_gesture_ros.teaching.fitting import taught_postures
 
 
 def decision_for(sign):
@@ -100,3 +104,16 @@ def test_a_recording_is_spelt_in_python_and_by_recognize(cli, tmp_path):
     lines = cli("recognize", tmp_path / "film", "--vocabulary", "letters", "--json")[1].splitlines()
     assert len(lines) == len(frames)
     assert [word for line in lines if (word := json.loads(line)["word"])] == ["vii", "v"]
+
+
+@pytest.mark.parametrize(("names", "parted"), [(("u", "v"), True), (("go", "stop"), False)])
+def test_only_letters_are_told_apart_by_a_small_detail(names, parted):
+    together = next(hand for hand in Recognizer().process(still("two")).hands if hand.active)
+    apart = together.landmarks.copy()
+    apart[[7, 8]] += (0.004, 0, 0)
+    shapes = dict(zip(names, (together.landmarks, apart), strict=True))
+    taught = taught_postures(
+        [(n, ColorSample(None, shape)) for n, shape in shapes.items()], POSTURES
+    )
+    chances = taught.merge({}, Hand(together.position, apart))
+    assert (chances[names[1]] > 0.8) == parted

@@ -1,4 +1,4 @@
-"""Telling apart taught postures that have one shape, such as the letters u, v and r.
+"""Telling apart letters that have one shape, such as u, v and r.
 
 The shape that likeness compares leaves out how far fingers are spread and where the thumb rests,
 which is what lets it read strangers. This measures distances between the landmarks themselves.

@@ -13,6 +13,7 @@ from hand_gesture_ros.perception.depth.bundle import TeachingThresholds
 from hand_gesture_ros.postures.classifiers import familiarity
 from hand_gesture_ros.postures.classifiers.neural import softmax
 from hand_gesture_ros.postures.fusion import Chances
+from hand_gesture_ros.postures.letters import is_letter
 
 _RULED_OUT = 0.05  # A built-in posture that its own classifier puts below this is no rival.
 _CLOSE = 0.15  # A cosine: postures this near the likeliest are its look-alikes.
@@ -31,6 +32,7 @@ class Likeness:
         self._thresholds = thresholds
         names, self.classes = np.unique(labels, return_inverse=True)
         self.labels: list[str] = names.tolist()
+        self._letters = np.array([is_letter(label) for label in self.labels])
         prior = familiarity.Prior(prior_file, thresholds)
         self._arrays = prior.fit(vectors[:, 0], self.classes, not_rivals={*left_out, *self.labels})
         groups = [
@@ -49,7 +51,8 @@ class Likeness:
     ) -> Chances:
         """The other postures share whatever probability the taught ones leave.
 
-        `second_opinion` is asked only about look-alikes, and gives a logit for each one's number.
+        `second_opinion` gives a logit for each number of a letter that looks like the hand. Other
+        look-alikes stay in doubt, as a wrong guess between them could move a robot.
         """
         direction = familiarity.directions(self._arrays, vector.astype(np.float32, copy=False))
         own, other = familiarity.likeness(self._arrays, direction).reshape(2, -1)
@@ -58,7 +61,7 @@ class Likeness:
         likeness = np.maximum(own, other - self._thresholds.mirror_handicap)
         logits = np.append(likeness, rival) / self._thresholds.temperature
         shares = softmax(logits)
-        alike = np.flatnonzero(likeness > likeness.max() - _CLOSE)
+        alike = np.flatnonzero(self._letters & (likeness > likeness.max() - _CLOSE))
         if second_opinion and len(alike) > 1 and shares[-1] < 1 - _RULED_OUT:
             shares[alike] = shares[alike].sum() * softmax(logits[alike] + second_opinion(alike))
         *taught, rest = shares.tolist()
