@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 
@@ -64,13 +66,14 @@ def signal_arms(
 
 
 def blended(start: Arm, end: Arm, share: float) -> Arm:
-    """An arm on its way. It swings through the space before the body."""
+    """An arm on its way. It swings through the space before the body, unless it stays put."""
     if share >= 1:
         return end
     forwards = -Z * share * (1 - share)
 
     def between(first: Array, last: Array) -> Array:
-        return unit(first + (last - first) * share + forwards)
+        way = last - first
+        return unit(first + way * share + forwards * min(math.hypot(*way), 1))
 
     turn = cv2.Rodrigues(end.hand_axes @ start.hand_axes.T)[0]
     return Arm(
