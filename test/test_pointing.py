@@ -47,14 +47,7 @@ def held(place, frames=30):
     return np.tile(place, (frames, 1))
 
 
-LEFT_ARM_IS_OFF = pytest.mark.xfail(
-    reason="the arms network places this person's left arm 6 to 9 degrees off", strict=True
-)
-
-
-@pytest.mark.parametrize(
-    ("right", "side"), [(1.6, Side.RIGHT), pytest.param(-1.6, Side.LEFT, marks=LEFT_ARM_IS_OFF)]
-)
+@pytest.mark.parametrize(("right", "side"), [(1.6, Side.RIGHT), (-1.6, Side.LEFT)])
 def test_the_target_is_the_floor_where_it_is_out_of_view(right, side):
     pointing = filmed(f"at:0,2.4 point:9:{right},0,1.2", 0.8)[-1].pointing
     truth = optical((-right, 0, 1.2))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from hand_gesture_ros.core.arrays import Array
+from hand_gesture_ros.core.hand import WRIST, Hand
 from hand_gesture_ros.core.labels import Side
 from hand_gesture_ros.core.pointing import Pointing
 from hand_gesture_ros.core.skeleton import LEFT_SHOULDER, RIGHT_SHOULDER, Skeleton
@@ -34,6 +35,7 @@ _FOLLOWS_AT = math.radians(9)  # A ray this far off is followed at once.
 _HOLD, _LONG_HOLD, _GRACE, _SMOOTHING = 0.3, 0.45, 0.15, 0.25  # Seconds.
 _CHECK_PERIOD = 0.09  # Seconds between looks at whether a pointing hand is still free.
 _SAME_WRIST = 0.15  # Metres.
+_MOST_CORRECTION, _HANDS_SAY = 0.08, 0.75  # Metres, and a share.
 _JOINT_ERROR, _ERROR_PER_METRE = 0.014, 0.004  # Metres, between shoulder and wrist.
 
 
@@ -46,17 +48,45 @@ class _Ray:
     reach: float
 
 
+class _WristCorrection:
+    """A hand is read from closer than the arms are, and so places its wrist better.
+
+    It is not read on every frame, so the last correction stands until it is read again.
+    """
+
+    def __init__(self) -> None:
+        self._read_at: list[float] | None = None
+        self._shift: Array | float = 0.0
+
+    def apply(self, ray: _Ray, hands: Sequence[Hand]) -> _Ray:
+        joint = ray.wrist.tolist()
+        wrists = (hand.landmarks[WRIST].tolist() for hand in hands if hand.landmarks is not None)
+        read_at = next((each for each in wrists if math.dist(each, joint) < _MOST_CORRECTION), None)
+        if read_at != self._read_at:
+            self._read_at = read_at
+            self._shift = _HANDS_SAY * (read_at - ray.wrist) if read_at else 0.0
+        wrist = ray.wrist + self._shift
+        along = wrist - ray.shoulder
+        return _Ray(ray.side, ray.shoulder, wrist, along / math.hypot(*along.tolist()), ray.reach)
+
+
 class ArmPointing:
     def __init__(self) -> None:
         self.current: Pointing | None = None
         self._last: _Ray | None = None  # As measured.
         self._first: _Ray | None = None  # As the hold began.
         self._steady: _Ray | None = None
+        self._wrist_correction = _WristCorrection()
         self._since = self._seen = self._checked = 0.0
         self._scatter = 0.0  # The mean square of the angle between the last and the steady.
 
     def update(
-        self, skeleton: Skeleton | None, up: Array, stamp: float | None, check: HandCheck | None
+        self,
+        skeleton: Skeleton | None,
+        up: Array,
+        stamp: float | None,
+        check: HandCheck | None,
+        hands: Sequence[Hand] = (),
     ) -> Pointing | None:
         """A still picture, which has no stamp, is judged by itself."""
         if check and self.current and stamp is not None and stamp - self._checked < _CHECK_PERIOD:
@@ -64,6 +94,8 @@ class ArmPointing:
         else:
             self._checked = stamp or 0.0
         ray = self._only_ray(skeleton, up, check) if skeleton else None
+        if ray:
+            ray = self._wrist_correction.apply(ray, hands)
         if stamp is None:
             self._last = None
             self.current = self._pointing(ray) if ray else None

@@ -80,7 +80,8 @@ class PointingStage:
         up = skeleton.image_up() if scene.up is None else scene.up
         if frame.depth is None:
             return arm.update(skeleton, up, frame.stamp, None)
-        pointing = arm.update(skeleton, up, frame.stamp, partial(_is_free, frame, scene.hands, up))
+        is_free = partial(_is_free, frame, scene.hands, up)
+        pointing = arm.update(skeleton, up, frame.stamp, is_free, scene.hands)
         if pointing is None:
             return None
         origin, direction = pointing.origin, pointing.direction
