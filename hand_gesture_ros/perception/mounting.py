@@ -27,8 +27,10 @@ UNKNOWN_ROLL = "no posture is read, as it is not clear which way up the camera i
 # Probabilities that a frame is upright: to believe it as it came, to believe it once it has been
 # turned, which is far rarer, and to give either belief up.
 _SURE, _SURE_ONCE_TURNED, _REFUTED = 0.75, 0.92, 0.05
-_SURE_FOR_THUMBS = 0.96  # A mistake would swap a thumb down for a thumb up.
-_SURE_FROM_THE_ROOM = 0.999  # No lone arm gives this much.
+# A lone arm with its thumb down, turned over, is the very picture of one with its thumb up. So
+# thumbs need more where only an arm is seen, and a thumb up needs what only the room can give.
+_SURE_FROM_AN_ARM, _SURE_FROM_THE_ROOM = 0.96, 0.999
+_CLOSE_UP = 1.1  # Metres. Round a hand that is further off, more than its arm is in view.
 _KNOWN_UP_ODDS = 3000
 _LEAST_LEVEL = 0.5  # The part of up that lies in the image, below which a camera has no roll.
 # Enough to read other postures as they came: most cameras are upright, and a roll that is missed
@@ -114,14 +116,13 @@ class Mounting:
         """
         can_prove = bool(scene.hands or scene.people) and (has_footing or not self.roll)
         upright = float(NEAR_ROLLS[0] @ chances)
-        if upright > (_SURE_ONCE_TURNED if self.roll else _SURE) and can_prove:
+        is_proved = can_prove and upright > (_SURE_ONCE_TURNED if self.roll else _SURE)
+        if is_proved:
             self._credit = _PATIENCE
         elif upright < _REFUTED:
             self._credit = max(self._credit - 1, 0)
         self._in_doubt = self._credit < _PATIENCE
-        # A lone arm with its thumb down, turned over, is the very picture of one with its thumb up.
-        may_deceive = not has_footing and any(_may_be(hand, _THUMB_UP) for hand in scene.hands)
-        if can_prove and upright > (_SURE_FROM_THE_ROOM if may_deceive else _SURE_FOR_THUMBS):
+        if is_proved and (has_footing or upright > _needed_for_thumbs(scene.hands)):
             self._doubts_thumbs = False
         elif self._in_doubt or self._doubts_thumbs is None:
             self._doubts_thumbs = True
@@ -160,6 +161,14 @@ class Mounting:
         if self._in_doubt and not (self._may_be_upright or color_sees_it_upright):
             return False
         return not (self._doubts_thumbs and _may_be(hand, _THUMBS))
+
+
+def _needed_for_thumbs(hands: list[Hand]) -> float:
+    """The probability of being upright, in a view with no trunk."""
+    near = [hand for hand in hands if hand.position[2] < _CLOSE_UP]
+    if any(_may_be(hand, _THUMB_UP) for hand in near):
+        return _SURE_FROM_THE_ROOM
+    return _SURE_FROM_AN_ARM if near or not hands else _SURE
 
 
 def _tells_roll(up: Array | None) -> TypeGuard[Array]:
