@@ -59,7 +59,7 @@ _FREE_THUMBS = {
 _NEAR_MISSES = (
     *[("|/o/", "pinch")] * 4,
     *[("|o//", "pinch")] * 3,
-    ("o,,,", "pinch"),
+    ("c,,,", "pinch"),
     ("?,,,", "over"),
     (",|,,", "over"),
     ("??,,", "over"),
