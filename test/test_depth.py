@@ -98,3 +98,17 @@ def test_a_still_hand_is_read_less_often_and_a_changed_finger_at_once():
         for n in range(frames):
             recognizer.process(still("two"), n / 30)
         assert recognizer.process(still("three"), frames / 30).frame_label == "three"
+
+
+def test_no_arm_is_drawn_behind_the_trunk_of_someone_who_turns_close_by():
+    recognizer, actor = Recognizer(motions=True), Actor("rest", x=0, distance=0.9)
+    height = actor.at_chest_height().height - 0.05
+    behind = []
+    for number, turn in enumerate(np.radians(range(0, 90, 6))):
+        place = 0.9 * np.sin(turn), 0.9 * (1 - np.cos(turn))
+        frame = Studio(actor).frame(0, Viewpoint(*place, yaw=np.degrees(turn), height=height))
+        for name, joint in recognizer.process(frame.depth, number / 4).joints.items():
+            column, row = KINECT.project(np.array(joint)).astype(int)
+            if name.endswith(("elbow", "wrist")) and frame.depth[row, column]:
+                behind.append(joint[2] - frame.depth[row, column] / 1000)
+    assert max(behind) < 0.12

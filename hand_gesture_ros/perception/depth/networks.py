@@ -42,12 +42,12 @@ _WRISTS = [ArmsOutput.JOINTS.index(f"{side}_wrist") for side in ("left", "right"
 _SHOULDER_GIRDLE = [
     ArmsOutput.JOINTS.index(name) for name in ("chest", "left_shoulder", "right_shoulder")
 ]
-_BELOW_SHOULDERS = [
-    i for i, name in enumerate(ArmsOutput.JOINTS) if name.endswith(("elbow", "wrist", "hip"))
-]
+_FOREARMS = [i for i, name in enumerate(ArmsOutput.JOINTS) if name.endswith(("elbow", "wrist"))]
+_BELOW_SHOULDERS = _FOREARMS + [ArmsOutput.JOINTS.index(hip) for hip in ("left_hip", "right_hip")]
 _WRIST_RADIUS = 0.025  # Metres, as are the next.
 _NARROWEST_SHOULDERS, _WIDEST_SHOULDERS = 0.18, 0.6
 _CLOSE_UP, _LOWER_EDGE = 1.1, 0.13
+_THICKEST_ARM, _THICKEST_CHEST = 0.09, 0.25  # From a surface to the joint inside it.
 _SPARE_PALMS = 3  # Beyond two for each person: each costs a reading, and most are furniture.
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -224,6 +224,9 @@ class ArmsNetwork:
         tracked = (confidence > thresholds.least_joint) & camera.sees(points)
         if chest[2] < _CLOSE_UP:  # Arms that hang below the view get drawn along its lower edge.
             tracked[_BELOW_SHOULDERS] &= camera.sees(points[_BELOW_SHOULDERS] + (0, _LOWER_EDGE, 0))
+            for joint in _FOREARMS:  # Or behind the trunk, where nothing contradicts them.
+                if tracked[joint] and _is_behind_trunk(frame, points[joint], chest):
+                    tracked[joint] = False
         joints = np.where(tracked[:, None], points, np.nan)
         arms = ArmsOutput.ARMS
         return chest, Skeleton(
@@ -252,6 +255,12 @@ class ArmsNetwork:
         for wrist in _WRISTS:
             points[wrist] *= 1 + _depth_correction(depth, camera, points[wrist]) / points[wrist, 2]
         return points, heat.max(axis=1)
+
+
+def _is_behind_trunk(frame: Frame, joint: Array, chest: Array) -> bool:
+    column, row = frame.intrinsics().project(joint).astype(int).tolist()
+    surface = require_depth(frame)[row, column] / 1000
+    return bool(chest[2] - _THICKEST_CHEST < surface < joint[2] - _THICKEST_ARM)
 
 
 def _depth_correction(depth: Array, camera: Camera, wrist: Array) -> float:
