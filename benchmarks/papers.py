@@ -89,7 +89,7 @@ def massey(data: Path, signs: str, noise: float = 0) -> list[Example]:
                 .clip(0, 255)
                 .astype("u1")
             )
-            hand = segmentation.process(Frame(color=noisy)).active
+            hand = next(iter(segmentation.process(Frame(color=noisy)).hands), None)
             examples.append(Example(item.name, item.label, item.subject, hand))
     return examples
 
