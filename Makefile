@@ -19,6 +19,10 @@ test-tools:
 color-networks:
 	@scripts/with-ros hand-gesture models fetch
 
+# The last MediaPipe with its fastest model has no build for a newer Python, and its node loads our
+# messages.
+benchmark mediapipe: export WHEELS_PYTHON = 3.12
+
 benchmark: mediapipe test-tools color-networks
 	scripts/confined python benchmarks/speed.py $(DATA)
 
@@ -27,7 +31,7 @@ mediapipe:
 	.venv-mediapipe/bin/python -m pip install --quiet mediapipe==0.10.21
 
 models: color-networks
-	python3 -m venv .venv-training
+	python$(file < .python-version) -m venv .venv-training
 	.venv-training/bin/pip install -r training/requirements.txt
 	.venv-training/bin/python -m training
 	.venv-training/bin/python -m training.color

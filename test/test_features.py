@@ -204,5 +204,6 @@ def test_averaging_over_time_quietens_depth_noise():
         ]
         for number, hand in enumerate(noisy):
             stage.extract_all([hand], 1 + number / 30)
-        jitter.append(np.diff([hand.vector for hand in noisy], axis=0)[5:].std())
-    assert jitter[1] < 0.6 * jitter[0]
+        # The median, as the vector also leaps whenever the outline gains or loses a row.
+        jitter.append(np.median(np.abs(np.diff([hand.vector for hand in noisy], axis=0)[5:])))
+    assert jitter[1] < 0.3 * jitter[0]

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from hand_gesture_ros.perception.color import store
+from hand_gesture_ros.perception.color import fetching, store
 
 WHEEL = "mediapipe-0.10.21-cp311-cp311-manylinux_2_28_x86_64.whl"
 
@@ -95,7 +95,8 @@ def test_a_failed_download_says_what_to_do(cli, folder):
 def test_the_runtime_goes_into_its_own_folder_without_touching_numpy(folder, genuine, tmp_path):
     store.runtime_folder().unlink()
     wheel = write_wheel(tmp_path / WHEEL, genuine)
-    write_wheel(tmp_path / "ai_edge_litert-2.1.6-py3-none-any.whl", {"__init__.py": ""})
+    release = "ai_edge_litert-" + fetching.RUNTIME.split("==")[1]
+    write_wheel(tmp_path / f"{release}-py3-none-any.whl", {"__init__.py": ""})
     if store.PathFinder.find_spec(
         store.RUNTIME_MODULE, [p for p in sys.path if "runtime-" not in p]
     ):
@@ -105,8 +106,15 @@ def test_the_runtime_goes_into_its_own_folder_without_touching_numpy(folder, gen
         [*command, "models", "fetch", "--from", wheel], capture_output=True, text=True, cwd=tmp_path
     )
     installed = [path.name for path in store.runtime_folder().iterdir()]
-    assert sorted(installed) == ["ai_edge_litert", "ai_edge_litert-2.1.6.dist-info"]
+    assert sorted(installed) == ["ai_edge_litert", f"{release}.dist-info"]
     assert outcome.returncode == 1 and "LiteRT does not load" in outcome.stderr  # It is empty.
+
+
+def test_a_python_that_litert_has_no_build_for_is_named(cli, folder, monkeypatch):
+    monkeypatch.setattr(fetching, "_NEWEST_RUNTIME_PYTHON", (3, 9))
+    monkeypatch.setattr(store, "has_runtime", lambda: False)
+    status, _, messages = cli("models", "fetch")
+    assert status == 1 and f"no build for Python {platform.python_version()}" in messages
 
 
 def test_an_unsupported_platform_is_named(cli, folder, monkeypatch):

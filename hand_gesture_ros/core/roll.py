@@ -19,7 +19,7 @@ def turned(points: Array, degrees: float) -> Array:
     return np.asarray(points @ np.array(((cos, sin, 0), (-sin, cos, 0), (0, 0, 1))))
 
 
-def difference(degrees: Array, other: Array | float) -> Array:
+def difference(degrees: Array | float, other: Array | float) -> Array:
     """From -180 to 180."""
     return np.asarray((degrees - other + 180) % 360 - 180)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -71,7 +71,7 @@ def make_folds(samples: Sequence[Sample], split: str, count: int = MOST_FOLDS) -
     fold_of = {group: place % count for place, group in enumerate(order)}
     folds = np.array([fold_of[group] for group in groups])
     for fold in set(folds.tolist()):
-        remaining = {samples[index].label for index in np.flatnonzero(folds != fold)}
+        remaining = {sample.label for sample in compress(samples, folds != fold)}
         if len(remaining) < 2:
             raise InputError("with one fold left out, only one class remains: record more of each")
     return folds
@@ -189,7 +189,7 @@ def _fitted_guesser(
 
 
 def _motion_fold(classifier: Step, clips: Sequence[Clip], held_out: Array) -> list[Guess]:
-    guess = _fitted_motion_guesser(classifier, [clips[i] for i in np.flatnonzero(~held_out)])
+    guess = _fitted_motion_guesser(classifier, list(compress(clips, ~held_out)))
     guesses = []
     for index in np.flatnonzero(held_out).tolist():
         began = time.perf_counter()

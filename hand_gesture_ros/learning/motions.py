@@ -116,7 +116,7 @@ def everyday_windows(rng: Rng) -> list[Array]:
 def rival_windows(rivals: Sequence[str], gestures: Sequence[Clip], rng: Rng) -> Iterator[Array]:
     """Of built-in motions that a model of these gestures is to leave alone."""
     for label in rivals:
-        for index in islice(cycle(rng.permutation(len(gestures))), _RIVAL_SAMPLES):
+        for index in islice(cycle(rng.permutation(len(gestures)).tolist()), _RIVAL_SAMPLES):
             yield _distorted(rival_window(label, gestures[index].poses, rng), rng)
 
 

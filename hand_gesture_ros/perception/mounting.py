@@ -139,7 +139,8 @@ class Mounting:
         weights = NEAR_ROLLS[best] * chances
         if weights.sum() < _WORTH_A_TURN:
             return self.roll
-        offset = ROLLS[best] + float(difference(ROLLS, ROLLS[best]) @ weights / weights.sum())
+        nearest = float(ROLLS[best])
+        offset = nearest + float(difference(ROLLS, nearest) @ weights / weights.sum())
         if abs(difference(offset, 0)) < _TOLERATED:
             return self.roll
         roll = self.roll + offset

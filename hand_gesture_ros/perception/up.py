@@ -124,8 +124,8 @@ def _trunk_direction(metres: Array, grid: Camera, chest: Array, across: Array) -
 
 def _flat_patches(metres: Array, grid: Camera, chests: Sequence[Array]) -> Array:
     """The normal of each block that is flat. On a plane, inverse depth is linear in the pixels."""
-    blocks = metres.reshape(_BLOCKS_DOWN, _BLOCK, _BLOCKS_ACROSS, _BLOCK).swapaxes(1, 2)
-    blocks = blocks.reshape(-1, _BLOCK**2)
+    squares = metres.reshape(_BLOCKS_DOWN, _BLOCK, _BLOCKS_ACROSS, _BLOCK).swapaxes(1, 2)
+    blocks = squares.reshape(-1, _BLOCK**2)
     (whole,) = np.nonzero(blocks.all(axis=1))
     inverse = 1 / blocks[whole]
     planes = inverse @ _SOLVER.T

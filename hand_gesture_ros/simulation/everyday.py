@@ -85,4 +85,4 @@ def _carried(shape: Array, rng: Rng) -> Shapes:
         return handheld_object(shape, rng)
     half_size = rng.uniform((0.06, 0.08, 0.01), (0.16, 0.16, 0.13))  # A book, a box or a bag.
     centre = shape[9] + Z * (half_size[2] + 0.02) + Y * half_size[1] / 2
-    return solid(Form(rng.integers(3)), centre, half_size, random_rotation(rng, 12))
+    return solid(Form(int(rng.integers(3))), centre, half_size, random_rotation(rng, 12))

@@ -41,7 +41,7 @@ def handheld_object(shape: Array, rng: Rng) -> Shapes:
 
 def _block(rng: Rng) -> Shapes:
     half_size = np.exp(rng.uniform(np.log(0.012), np.log(0.15), 3))
-    return solid(Form(rng.integers(3)), UP * half_size[1], half_size)
+    return solid(Form(int(rng.integers(3))), UP * half_size[1], half_size)
 
 
 def _bottle(rng: Rng) -> Shapes:
@@ -66,7 +66,7 @@ def _mug(rng: Rng) -> Shapes:
 def _toy(rng: Rng) -> Shapes:
     half_size = rng.uniform(0.025, 0.1, 3)
     centre = UP * half_size[1] * rng.uniform(1, 1.6)
-    parts = [solid(Form(rng.integers(3)), centre, half_size, random_rotation(rng, 20))]
+    parts = [solid(Form(int(rng.integers(3))), centre, half_size, random_rotation(rng, 20))]
     for _ in range(rng.integers(1, 7)):
         limb = unit(rng.normal(size=3)) * half_size
         radii = rng.uniform(0.006, 0.035, 2)
@@ -95,7 +95,8 @@ def _pen_pot(rng: Rng) -> Shapes:
     radius = rng.uniform(0.03, 0.06)
     half_height = rng.uniform(0.04, 0.08)
     pot = solid(Form.CYLINDER, UP * half_height, (radius, half_height, radius))
-    tips = UP * 2 * half_height + rng.uniform((-0.07, -0.14, -0.07), (0.07, -0.04, 0.07), (6, 3))
+    tips: Array = rng.uniform((-0.07, -0.14, -0.07), (0.07, -0.04, 0.07), (6, 3))
+    tips += UP * 2 * half_height
     pens = (capsule((0, 0, 0), tip, rng.uniform(0.004, 0.011)) for tip in tips[rng.integers(6) :])
     return pot + joined(pens)
 
@@ -110,5 +111,7 @@ def _heap(rng: Rng) -> Shapes:
 def _lamp(rng: Rng) -> Shapes:
     """Also a tap, a microphone or a robot's arm: a lump on the end of a limb."""
     joints = np.vstack((np.zeros(3), rng.normal(0, 0.09, (2, 3)) + 0.15 * UP)).cumsum(axis=0)
-    head = solid(Form(rng.integers(3)), joints[2], rng.uniform(0.02, 0.09, 3), random_rotation(rng))
+    head = solid(
+        Form(int(rng.integers(3))), joints[2], rng.uniform(0.02, 0.09, 3), random_rotation(rng)
+    )
     return head + chain(joints, np.full(3, rng.uniform(0.006, 0.03)))

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -53,7 +54,8 @@ class Cache:
 
     def save(self, name: str, arrays: Arrays) -> None:
         with suppress(InputError), atomic_write(self._folder / f"{name}.npz") as file:
-            np.savez(file, recipe=self._recipe, **arrays)
+            stored: dict[str, Any] = {"recipe": self._recipe, **arrays}
+            np.savez(file, **stored)
 
     def names(self, prefix: str) -> list[str]:
         """The newest first."""

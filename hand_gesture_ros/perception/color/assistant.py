@@ -149,7 +149,8 @@ class AssistedTracker:
 
     def _hinted(self, by_color: Array, by_depth: Array) -> Array:
         """Beyond its range, depth may tip the balance between postures that colour sees too."""
-        weights = self._thresholds.hint_floor * (1 + 3 * by_depth[-1]) + np.append(by_depth[:-1], 0)
+        floor = self._thresholds.hint_floor * (1 + 3 * by_depth[-1])
+        weights = floor + np.concatenate((by_depth[:-1], [0.0]))
         chances: Array = by_color * weights / (by_color @ weights)
         # Far depth loses fingers, so its `fist` proves nothing. Any other posture it has seen.
         guess = int(by_depth[:-1].argmax())

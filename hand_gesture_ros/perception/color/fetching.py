@@ -21,7 +21,9 @@ from hand_gesture_ros.io.files import atomic_write, locked
 from hand_gesture_ros.perception.color import store
 
 MAKERS_WHEEL = "mediapipe==0.10.21"  # The last release that holds the networks.
-RUNTIME = "ai-edge-litert==2.1.6"
+# Humble's Python gets the last release that was built for it.
+RUNTIME = "ai-edge-litert==" + ("2.5.1" if sys.version_info >= (3, 11) else "2.4.1")
+_NEWEST_RUNTIME_PYTHON = (3, 14)
 # Only two data files are taken from the wheel, so one build of it serves every machine.
 _ONE_BUILD = ("--platform", "manylinux_2_28_x86_64", "--python-version", "3.11")
 _RUNTIME_PLATFORMS = {("Linux", "x86_64"), ("Linux", "aarch64"), ("Darwin", "arm64")}
@@ -51,6 +53,12 @@ def _check_platform() -> None:
         raise InputError(
             f"LiteRT has no build for {system} on {processor}: "
             "colour needs 64-bit Linux on x86-64 or ARM64, or a Mac with Apple silicon"
+        )
+    if sys.version_info[:2] > _NEWEST_RUNTIME_PYTHON:
+        newest = ".".join(map(str, _NEWEST_RUNTIME_PYTHON))
+        raise InputError(
+            f"LiteRT has no build for Python {platform.python_version()}: "
+            f"colour needs Python {newest} or older"
         )
 
 

@@ -83,7 +83,7 @@ class ColorReading:
     @property
     def is_settled(self) -> bool:
         agreed = len(self._looks) > 1 and self.chances[:-1].max() > self._thresholds.settled
-        return agreed or self.is_exhausted
+        return bool(agreed) or self.is_exhausted
 
     def is_readable(self, image: Array) -> bool:
         """Large enough, and with no finger outside the picture."""

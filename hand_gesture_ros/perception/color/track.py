@@ -64,7 +64,7 @@ class ColorTrack:
 
     def is_gesturing(self) -> bool:
         shown = self.reading.shown > logit(self._thresholds.becomes_shown)
-        return shown and self.reading.chances[:-1].max() > self._thresholds.settled
+        return shown and float(self.reading.chances[:-1].max()) > self._thresholds.settled
 
     def report(self, image: Array, camera: Camera, stamp: float | None) -> Hand:
         """To be called once a frame, as it also steadies what it reports."""

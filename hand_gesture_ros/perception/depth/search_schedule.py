@@ -44,10 +44,10 @@ class DepthSchedule:
 
     def _has_come_forward(self, samples: Array) -> bool:
         nearer = (np.minimum(self._scene, _WITHIN) - samples > _NEARER_BY) & (samples > 0)
-        return np.count_nonzero(nearer) >= _LEAST_SAMPLES
+        return int(np.count_nonzero(nearer)) >= _LEAST_SAMPLES
 
     def _has_moved(self, samples: Array) -> bool:
         """Holes flicker, so they count for nothing."""
         both_read = np.minimum(samples, self._scene) > 0
         moved = (np.abs(samples - self._scene) > _MOVED_BY) & both_read
-        return np.count_nonzero(moved) >= _LEAST_SAMPLES
+        return int(np.count_nonzero(moved)) >= _LEAST_SAMPLES

@@ -28,8 +28,10 @@ def fit_linear(x: Array, y: Array, *, c: Positive = 3.0) -> Arrays:
     """Logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    model = fit_quietly(LogisticRegression(C=c, max_iter=200), x, y)
-    return layers([model.coef_.T], [model.intercept_])
+    # Scaling the input does what `C` does, which scikit-learn renames in 1.10.
+    scale = c**0.5
+    model = fit_quietly(LogisticRegression(max_iter=200), x * scale, y)
+    return layers([model.coef_.T * scale], [model.intercept_])
 
 
 def fit_mlp(x: Array, y: Array, *, hidden: Count = 100, decay: Positive = 0.05) -> Arrays:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from typing import Annotated, Any
 
 import cv2
@@ -39,7 +40,7 @@ def fit_codebook(descriptors: Sequence[Array], classes: Array, settings: dict[st
     rng = np.random.default_rng(0)
     codebook = [np.empty((0, 128), np.float32)]
     for one_class in np.unique(classes):
-        points = np.vstack([descriptors[i] for i in np.flatnonzero(classes == one_class)])
+        points = np.vstack(list(compress(descriptors, classes == one_class)))
         if len(points):
             points = rng.permutation(points)[:_MOST_PER_CLASS].astype(np.float32)
             count = min(settings["clusters"], len(points))
