@@ -21,8 +21,8 @@ from hand_gesture_ros.io.files import atomic_write, locked
 from hand_gesture_ros.perception.color import store
 
 MAKERS_WHEEL = "mediapipe==0.10.21"  # The last release that holds the networks.
-# Humble's Python gets the last release that was built for it.
-RUNTIME = "ai-edge-litert==" + ("2.5.1" if sys.version_info >= (3, 11) else "2.4.1")
+# Later releases warn at every start that they are dropping Humble's Python.
+RUNTIME = "ai-edge-litert==" + ("2.5.1" if sys.version_info >= (3, 11) else "2.3.0")
 _NEWEST_RUNTIME_PYTHON = (3, 14)
 # Only two data files are taken from the wheel, so one build of it serves every machine.
 _ONE_BUILD = ("--platform", "manylinux_2_28_x86_64", "--python-version", "3.11")
