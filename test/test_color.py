@@ -14,6 +14,7 @@ from hand_gesture_ros.core.frame import Frame
 from hand_gesture_ros.core.labels import POSTURES, Side
 from hand_gesture_ros.perception.color import search, store
 from hand_gesture_ros.perception.color.box import Box
+from hand_gesture_ros.perception.color.networks import LandmarkNetwork
 from hand_gesture_ros.perception.color.runtime import LiteNetwork
 from hand_gesture_ros.perception.depth.networks import HandNetwork
 from hand_gesture_ros.recognizer import Recognizer
@@ -75,6 +76,13 @@ def test_hanging_hands_and_blank_pictures_give_no_posture():
     for seed in range(4):
         assert recognizer.process(color=photo("rest", 2.2, seed=seed)).label in ("none", "unknown")
     assert recognizer.process(color=np.zeros((480, 640, 3), np.uint8)).label == "none"
+
+
+def test_a_posture_is_no_surer_than_that_there_is_a_hand(monkeypatch):
+    read = LandmarkNetwork.read
+    monkeypatch.setattr(LandmarkNetwork, "read", lambda *given: replace(read(*given), presence=0.7))
+    result = Recognizer().process(color=photo("five"))
+    assert result.label == "five" and result.confidence <= 0.701
 
 
 def test_two_people_on_a_webcam_each_have_their_own_label_and_keep_their_ids():

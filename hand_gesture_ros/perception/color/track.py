@@ -100,7 +100,9 @@ class ColorTrack:
             return np.append(np.zeros_like(postures), 1.0)
         if in_stream:  # Unlike a photograph's, most of its hands mean nothing.
             unknown = self._thresholds.idle_odds * (unknown + probability(-self.reading.shown))
-        return np.asarray(np.append(postures, unknown) / (postures.sum() + unknown))
+        # With no depth to confirm the hand, a posture is no surer than the hand itself is.
+        postures = self.reading.presence * postures / (postures.sum() + unknown)
+        return np.append(postures, 1 - postures.sum())
 
     def _take_place(self, now: float) -> None:
         place = np.array((self.reading.box.x, self.reading.box.y))
