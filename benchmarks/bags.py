@@ -157,7 +157,7 @@ def mutated(data: bytes, rng: random.Random) -> bytes:
 
 
 def fuzz(data: Path) -> None:
-    cv2.setLogLevel(0)
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     rng, outcomes, slowest = random.Random(0), Counter(), 0.0
     depth = np.random.default_rng(0).integers(0, 5, (16, 20)).astype("u2") * 700
 
