@@ -1,10 +1,14 @@
-.PHONY: demo test lint test-tools color-networks benchmark mediapipe models
+.PHONY: demo test pytest lint test-tools color-networks benchmark mediapipe models
 
 demo:
 	-@scripts/with-ros hand-gesture models fetch
 	@scripts/with-ros hand-gesture demo
 
-test: lint color-networks
+# mypy's first run takes minutes, and the first tests leave a core free for it.
+test:
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+pytest: test-tools color-networks
 	scripts/confined pytest
 
 lint: test-tools
