@@ -152,6 +152,7 @@ def test_rays_and_poses_are_published_and_never_in_the_wrong_frame(ros):
             lambda: [h for p in scenes[-1].people for h in p.hands if h.active and h.confidence]
         )
         assert hand.has_orientation and hand.pinch > 0.08
+        wait_for(lambda: palms)  # That frame's palm may arrive just after its `people`.
         assert xyz(palms[-1].pose.position) == pytest.approx(xyz(hand.pose.position), abs=0.01)
         assert ros.set_parameter("classifier", "target_frame", "map").successful
         graph.says("no current transform from optical to the target_frame map")
