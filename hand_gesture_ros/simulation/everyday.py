@@ -8,9 +8,9 @@ from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.simulation.arms import UPPER_ARM, Arm, hand_axes
 from hand_gesture_ros.simulation.geometry import UP, X, Y, Z, random_rotation, unit
 from hand_gesture_ros.simulation.hand import HandBuild
-from hand_gesture_ros.simulation.objects import Rng, handheld_object
+from hand_gesture_ros.simulation.objects import Rng, handheld_object, random_form
 from hand_gesture_ros.simulation.postures import make_shape
-from hand_gesture_ros.simulation.shapes import NOTHING, Form, Shapes, solid
+from hand_gesture_ros.simulation.shapes import NOTHING, Shapes, solid
 
 
 def handling_arm(build: HandBuild, rng: Rng) -> Arm:
@@ -85,4 +85,4 @@ def _carried(shape: Array, rng: Rng) -> Shapes:
         return handheld_object(shape, rng)
     half_size = rng.uniform((0.06, 0.08, 0.01), (0.16, 0.16, 0.13))  # A book, a box or a bag.
     centre = shape[9] + Z * (half_size[2] + 0.02) + Y * half_size[1] / 2
-    return solid(Form(int(rng.integers(3))), centre, half_size, random_rotation(rng, 12))
+    return solid(random_form(rng), centre, half_size, random_rotation(rng, 12))

@@ -14,6 +14,10 @@ from hand_gesture_ros.simulation.shapes import Form, Shapes, capsule, chain, joi
 Rng = np.random.Generator
 
 
+def random_form(rng: Rng) -> Form:
+    return Form(int(rng.integers(len(Form))))
+
+
 def small_object(rng: Rng) -> Shapes:
     makers = (_block, _block, _bottle, _mug, _toy, _toy, _plant, _cable, _pen_pot, _heap, _lamp)
     thing = makers[rng.integers(len(makers))](rng)
@@ -41,7 +45,7 @@ def handheld_object(shape: Array, rng: Rng) -> Shapes:
 
 def _block(rng: Rng) -> Shapes:
     half_size = np.exp(rng.uniform(np.log(0.012), np.log(0.15), 3))
-    return solid(Form(int(rng.integers(3))), UP * half_size[1], half_size)
+    return solid(random_form(rng), UP * half_size[1], half_size)
 
 
 def _bottle(rng: Rng) -> Shapes:
@@ -66,7 +70,7 @@ def _mug(rng: Rng) -> Shapes:
 def _toy(rng: Rng) -> Shapes:
     half_size = rng.uniform(0.025, 0.1, 3)
     centre = UP * half_size[1] * rng.uniform(1, 1.6)
-    parts = [solid(Form(int(rng.integers(3))), centre, half_size, random_rotation(rng, 20))]
+    parts = [solid(random_form(rng), centre, half_size, random_rotation(rng, 20))]
     for _ in range(rng.integers(1, 7)):
         limb = unit(rng.normal(size=3)) * half_size
         radii = rng.uniform(0.006, 0.035, 2)
@@ -111,7 +115,5 @@ def _heap(rng: Rng) -> Shapes:
 def _lamp(rng: Rng) -> Shapes:
     """Also a tap, a microphone or a robot's arm: a lump on the end of a limb."""
     joints = np.vstack((np.zeros(3), rng.normal(0, 0.09, (2, 3)) + 0.15 * UP)).cumsum(axis=0)
-    head = solid(
-        Form(int(rng.integers(3))), joints[2], rng.uniform(0.02, 0.09, 3), random_rotation(rng)
-    )
+    head = solid(random_form(rng), joints[2], rng.uniform(0.02, 0.09, 3), random_rotation(rng))
     return head + chain(joints, np.full(3, rng.uniform(0.006, 0.03)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from hand_gesture_ros.core.arrays import Array
 from hand_gesture_ros.simulation.geometry import UP, X, Y, Z, random_rotation, rotation
-from hand_gesture_ros.simulation.objects import Rng, small_object
+from hand_gesture_ros.simulation.objects import Rng, random_form, small_object
 from hand_gesture_ros.simulation.shapes import Form, Shapes, capsule, joined, solid
 
 
@@ -31,7 +31,7 @@ def _post(rng: Rng) -> tuple[Shapes, Array]:
     post = solid(Form(int(rng.integers(2))), top / 2, half_size)
     if rng.random() < 0.4:  # A knob, a clamp or a bracket.
         centre = top + rng.normal(0, 0.025, 3) + Y * rng.uniform(0, 0.1)
-        post += solid(Form(int(rng.integers(3))), centre, rng.uniform(0.015, 0.055, 3))
+        post += solid(random_form(rng), centre, rng.uniform(0.015, 0.055, 3))
     if rng.random() < 0.4:  # A rail or a panel that it carries.
         panel = rng.uniform((0.1, 0.015, 0.008), (0.4, 0.2, 0.03))
         drop = Y * (panel[1] + rng.uniform(0, 0.12))
@@ -44,7 +44,7 @@ def _monitor(rng: Rng) -> tuple[Shapes, Array]:
     centre = UP * (half_size[1] + rng.uniform(0, 0.2))
     screen = solid(Form.BOX, centre, half_size) + capsule(0.04 * Z, centre + 0.04 * Z, 0.028)
     if rng.random() < 0.3:  # A webcam.
-        screen += solid(Form(int(rng.integers(3))), centre + UP * half_size[1], (0.04, 0.04, 0.025))
+        screen += solid(random_form(rng), centre + UP * half_size[1], (0.04, 0.04, 0.025))
     return screen, centre + (half_size - 0.03) * (rng.choice((-1, 0, 1)), rng.choice((-1, 1)), 0)
 
 
