@@ -113,5 +113,5 @@ class ColorTrack:
 def _prominence(reading: ColorReading, chances: Array) -> float:
     """A large, plain posture comes first, and of two alike the higher."""
     box = reading.box
-    plain = min(reading.shown, 5) + 4 * reading.presence * float(chances[:-1].max())
+    plain = min(reading.shown, 5) + 4 * float(chances[:-1].max())
     return plain + 4 * math.log(box.side / 100) - box.y / box.side
